@@ -1,0 +1,21 @@
+"""How much data Marginlab takes. Past these limits it refuses at once."""
+
+from core.problem import InvalidInput
+
+MAX_FILE_BYTES = 20 * 2**20
+MAX_FEATURES = 200
+MAX_ROWS = 100_000
+MAX_KERNEL_ROWS = 10_000
+
+
+def check_size(n: int, d: int, kernel: bool) -> None:
+    """Refuse n points of d features if they are too many for a linear model, or for a kernel."""
+    if d > MAX_FEATURES:
+        raise InvalidInput(f"There are {d:,} features; the limit is {MAX_FEATURES}.")
+    if n > MAX_ROWS:
+        raise InvalidInput(f"There are {n:,} points; the limit is {MAX_ROWS:,}.")
+    if kernel and n > MAX_KERNEL_ROWS:
+        raise InvalidInput(
+            f"There are {n:,} points; the limit with a kernel is {MAX_KERNEL_ROWS:,}. "
+            f"Linear models take up to {MAX_ROWS:,}."
+        )
