@@ -1,0 +1,40 @@
+"""The mathematics of the perceptron and the SVM, in NumPy alone."""
+
+from core.bound import Bound, mistake_bound
+from core.hulls import hull, hull_overlap
+from core.kernels import KERNELS, LINEAR, RBF, Kernel, Laplacian, Linear, Polynomial, Sigmoid
+from core.model import KernelModel, LinearModel, Model
+from core.problem import InvalidInput
+from core.separability import NotSeparable
+from core.solvers.perceptron import kernel_perceptron, pla, pocket
+from core.steps import Run, Stop, record
+from core.svm import Fit, fit_svm, lambda_path
+
+__all__ = [
+    "KERNELS",
+    "LINEAR",
+    "RBF",
+    "Bound",
+    "Fit",
+    "InvalidInput",
+    "Kernel",
+    "KernelModel",
+    "Laplacian",
+    "Linear",
+    "LinearModel",
+    "Model",
+    "NotSeparable",
+    "Polynomial",
+    "Run",
+    "Sigmoid",
+    "Stop",
+    "fit_svm",
+    "hull",
+    "hull_overlap",
+    "kernel_perceptron",
+    "lambda_path",
+    "mistake_bound",
+    "pla",
+    "pocket",
+    "record",
+]

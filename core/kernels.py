@@ -77,7 +77,7 @@ class RBF(Kernel):
     gamma: float = 1.0
 
     def __call__(self, X: Floats, Z: Floats) -> Floats:
-        return np.exp(-self.gamma * ((X[:, None] - Z[None]) ** 2).sum(axis=2))
+        return np.asarray(np.exp(-self.gamma * ((X[:, None] - Z[None]) ** 2).sum(axis=2)))
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ class Laplacian(Kernel):
     gamma: float = 1.0
 
     def __call__(self, X: Floats, Z: Floats) -> Floats:
-        return np.exp(-self.gamma * np.abs(X[:, None] - Z[None]).sum(axis=2))
+        return np.asarray(np.exp(-self.gamma * np.abs(X[:, None] - Z[None]).sum(axis=2)))
 
 
 @dataclass(frozen=True)
