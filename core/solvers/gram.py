@@ -1,0 +1,44 @@
+"""The Gram matrix K of k(xᵢ, xⱼ) for the stepping solvers, which never need all of it at once."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from core.kernels import Kernel, Linear
+from core.model import KernelModel, LinearModel, Model
+from core.problem import Floats, InvalidInput, frozen
+
+# Leaves room for the product of two coordinates, a rate and any number of updates.
+LARGEST = 1e90
+CACHED_ENTRIES = 4_000_000
+BLOCK = 128
+
+
+class Gram:
+    def __init__(self, X: Floats, kernel: Kernel) -> None:
+        self.X, self.kernel, self.linear = X, kernel, isinstance(kernel, Linear)
+        with np.errstate(over="ignore", invalid="ignore"):
+            blocks = np.split(X, range(BLOCK, len(X), BLOCK))
+            self.diagonal = np.concatenate([kernel(part, part).diagonal() for part in blocks])
+        if np.abs(X).max() > LARGEST or not np.abs(self.diagonal).max() <= LARGEST**2:
+            raise InvalidInput("The kernel's values are too large; use smaller coordinates.")
+        self.column = lru_cache(CACHED_ENTRIES // len(X))(lambda i: kernel(X, X[i, None])[:, 0])
+        self._whole: Floats | None = None
+
+    def times(self, weights: Floats) -> Floats:
+        """K·weights, which is w·φ(xᵢ) for each point when w = Σ weightsⱼ φ(xⱼ)."""
+        X = self.X
+        if self.linear:
+            return X @ (weights @ X)
+        if len(X) ** 2 <= CACHED_ENTRIES:
+            if self._whole is None:
+                self._whole = np.array([self.column(i) for i in range(len(X))])
+            return self._whole @ weights
+        return sum((weights[j] * self.column(j) for j in np.flatnonzero(weights)), np.zeros(len(X)))
+
+    def model(self, weights: Floats, b: float) -> Model:
+        """f(z) = Σ weightsᵢ k(xᵢ, z) − b."""
+        if self.linear:
+            return LinearModel(frozen(weights @ self.X), b)
+        (support,) = weights.nonzero()
+        return KernelModel(self.kernel, frozen(self.X[support]), frozen(weights[support]), b)

@@ -1,0 +1,112 @@
+"""What every solver yields and returns, and the one recorder that owns the budgets.
+
+A solver is a generator. It yields the start (t = 0) and one frozen step per update, and returns
+a `Stop`. Left alone, it may run for ever.
+"""
+
+import math
+import time
+from collections.abc import Generator
+from dataclasses import dataclass
+from typing import Generic, Literal, TypeVar
+
+from core.model import Model
+from core.problem import as_count, as_number
+
+Status = Literal[
+    "converged",
+    "optimal",
+    "not_separable",
+    "not_psd",
+    "diverged",
+    "step_limit",
+    "time_limit",
+    "waiting",
+    "stalled",
+]
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """The model after t updates."""
+
+    t: int
+    model: Model
+
+
+@dataclass(frozen=True)
+class Stop:
+    """Why a run ended, and one sentence on what to do about it."""
+
+    status: Status
+    message: str
+
+
+S = TypeVar("S", bound=Step, covariant=True)
+Solver = Generator[S, None, Stop]
+
+
+@dataclass(frozen=True)
+class Run(Generic[S]):
+    steps: tuple[S, ...]
+    stop: Stop
+
+    @property
+    def last(self) -> S:
+        return self.steps[-1]
+
+
+def record(
+    solver: Solver[S],
+    *,
+    max_steps: int,
+    max_seconds: float | None = None,
+    keep: int = 600,
+    include: int | None = None,
+) -> Run[S]:
+    """Run a solver within a budget, holding at most `keep` steps at any time.
+
+    A run that doesn't fit keeps its first keep/2 steps, its last step, the step whose t is
+    `include`, and evenly spaced steps in between.
+    """
+    as_count(max_steps, "max_steps")
+    as_count(keep, "keep", low=2 if include is None else 3)
+    if include is not None:
+        as_count(include, "include")
+    seconds = math.inf if max_seconds is None else as_number(max_seconds, "max_seconds", low=0)
+    deadline = time.monotonic() + seconds
+    earlier: list[S] = []
+    stride = 1
+
+    def wanted(step: S) -> bool:
+        return step.t < keep // 2 or step.t % stride == 0 or step.t == include
+
+    last = next(solver)
+    while True:
+        # Asked before the budget is, since only the solver knows whether `last` was its end.
+        try:
+            step = next(solver)
+        except StopIteration as end:
+            return Run((*earlier, last), end.value)
+        if step.t > max_steps:
+            return Run((*earlier, last), _unfinished("step_limit", last.t, "steps"))
+        if time.monotonic() >= deadline:
+            return Run((*earlier, last), _unfinished("time_limit", last.t, "time"))
+        if wanted(last):
+            earlier.append(last)
+        while len(earlier) >= keep:
+            stride *= 2
+            earlier = list(filter(wanted, earlier))
+        last = step
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _unfinished(status: Status, t: int, budget: str) -> Stop:
+    return Stop(
+        status,
+        f"The run was out of {budget} after {counted(t, 'update')} and had not finished, "
+        "so don't take its last model for the answer.",
+    )
