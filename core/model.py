@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core.kernels import Kernel
-from core.problem import Floats, as_points
+from core.monomials import monomials, polynomial_grid
+from core.problem import Floats, Indices, InvalidInput, as_points, finite
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,8 +15,9 @@ class LinearModel:
     w: Floats
     b: float
 
+    @np.errstate(over="ignore", invalid="ignore")
     def decision(self, Z: ArrayLike) -> Floats:
-        return as_points(Z, "Z") @ self.w - self.b
+        return finite(_points(Z, len(self.w)) @ self.w - self.b)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,13 +33,48 @@ class KernelModel:
     def w(self) -> None:
         """w lives in the feature space, so it has no coordinates to give."""
 
+    @np.errstate(over="ignore", invalid="ignore")
     def decision(self, Z: ArrayLike) -> Floats:
-        return self.kernel(as_points(Z, "Z"), self.support) @ self.weights - self.b
+        return finite(self._sums(_points(Z, self.support.shape[1])) - self.b)
 
+    @np.errstate(over="ignore", invalid="ignore")
     def grid(self, xs: Floats, ys: Floats) -> Floats:
         """f on a grid of the plane: entry [j, i] is f(xs[i], ys[j])."""
-        Z = np.column_stack([axis.ravel() for axis in np.meshgrid(xs, ys)])
-        return self.decision(Z).reshape(len(ys), len(xs))
+        if (d := self.support.shape[1]) != 2:
+            raise InvalidInput(f"A grid needs a model of 2 features, not {d}.")
+        return finite(self._grid(xs, ys) - self.b)
+
+    def _sums(self, Z: Floats) -> Floats:
+        return self.kernel.sums(self.support, self.weights, Z)
+
+    def _grid(self, xs: Floats, ys: Floats) -> Floats:
+        return self.kernel.grid(self.support, self.weights, xs, ys)
+
+
+@dataclass(frozen=True, eq=False)
+class PolynomialModel(KernelModel):
+    """A polynomial kernel's f, also written out as one coefficient for each monomial.
+
+    It is evaluated in that form. The terms of the sum over support vectors can be 10¹⁶ times f,
+    and then rounding leaves nothing of it.
+    """
+
+    exponents: Indices
+    coefficients: Floats
+
+    def _sums(self, Z: Floats) -> Floats:
+        parts = np.array_split(Z, min(len(Z), 1 + len(Z) * len(self.exponents) // 2**17))
+        return np.concatenate([monomials(z, self.exponents) @ self.coefficients for z in parts])
+
+    def _grid(self, xs: Floats, ys: Floats) -> Floats:
+        return polynomial_grid(self.exponents, self.coefficients, xs, ys)
 
 
 Model = LinearModel | KernelModel
+
+
+def _points(Z: ArrayLike, d: int) -> Floats:
+    points = as_points(Z, "Z")
+    if points.shape[1] != d:
+        raise InvalidInput(f"The model has {d} features, but the points have {points.shape[1]}.")
+    return points

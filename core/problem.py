@@ -2,6 +2,7 @@
 
 import math
 from numbers import Integral, Real
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
+Scalar = TypeVar("Scalar", bound=np.generic)
 
 EPS = 2.0**-52
 
@@ -65,7 +67,17 @@ def augmented(X: Floats) -> Floats:
     return np.column_stack([X, np.ones(len(X))])
 
 
-def frozen(array: Floats) -> Floats:
+def finite(values: Floats) -> Floats:
+    """The same values, unless computing them overflowed."""
+    if not np.isfinite(values).all():
+        raise InvalidInput(
+            "The numbers grow too large for floating point. "
+            "Scale the points down, or lower γ or the degree."
+        )
+    return values
+
+
+def frozen(array: NDArray[Scalar]) -> NDArray[Scalar]:
     """The same array, made read-only so that results can share it."""
     array.flags.writeable = False
     return array
