@@ -84,7 +84,7 @@ def make_dataset(
     draw = replace(
         draw,
         along=(draw.along[first_of_class] + rank * (1 + 5**0.5) / 2) % 1,
-        depth=(draw.depth[first_of_class] + rank * 2**0.5) % 1,
+        depth=(draw.depth[first_of_class] + rank * 2**0.5 + draw.depth / 3) % 1,
     )
     return _rounded(source.shape.showcase(draw, source.setting)), draw.y
 

@@ -78,7 +78,7 @@ def record(
     earlier: list[S] = []
     stride = 1
 
-    def wanted(step: S) -> bool:
+    def wanted(step: Step) -> bool:
         return step.t < keep // 2 or step.t % stride == 0 or step.t == include
 
     last = next(solver)

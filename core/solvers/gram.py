@@ -17,10 +17,9 @@ BLOCK = 128
 class Gram:
     def __init__(self, X: Floats, kernel: Kernel) -> None:
         self.X, self.kernel, self.linear = X, kernel, isinstance(kernel, Linear)
-        with np.errstate(over="ignore", invalid="ignore"):
-            blocks = np.split(X, range(BLOCK, len(X), BLOCK))
-            self.diagonal = np.concatenate([kernel(part, part).diagonal() for part in blocks])
-        if np.abs(X).max() > LARGEST or not np.abs(self.diagonal).max() <= LARGEST**2:
+        blocks = np.split(X, range(BLOCK, len(X), BLOCK))
+        self.diagonal = np.concatenate([kernel(part, part).diagonal() for part in blocks])
+        if np.abs(X).max() > LARGEST or np.abs(self.diagonal).max() > LARGEST**2:
             raise InvalidInput("The kernel's values are too large; use smaller coordinates.")
         self.column = lru_cache(CACHED_ENTRIES // len(X))(lambda i: kernel(X, X[i, None])[:, 0])
         self._whole: Floats | None = None
@@ -32,9 +31,10 @@ class Gram:
             return X @ (weights @ X)
         if len(X) ** 2 <= CACHED_ENTRIES:
             if self._whole is None:
-                self._whole = np.array([self.column(i) for i in range(len(X))])
+                self._whole = self.kernel(X, X)
             return self._whole @ weights
-        return sum((weights[j] * self.column(j) for j in np.flatnonzero(weights)), np.zeros(len(X)))
+        (support,) = weights.nonzero()
+        return self.kernel.sums(X[support], weights[support], X)
 
     def model(self, weights: Floats, b: float) -> Model:
         """f(z) = Σ weightsᵢ k(xᵢ, z) − b."""

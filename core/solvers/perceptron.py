@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from core.kernels import LINEAR, RBF, Kernel, Laplacian
+from core.kernels import LINEAR, DistanceKernel, Kernel
 from core.model import LinearModel
 from core.problem import EPS, Floats, InvalidInput, Mask, as_number, augmented, frozen, labelled
 from core.solvers.gram import LARGEST, Gram
@@ -165,7 +165,7 @@ def _kernel_perceptron(
         return flags[rows]
 
     # A kernel of x·z can cancel, so its rounding goes by ‖φ(x)‖‖φ(z)‖ and not by its own size.
-    cancels = not isinstance(gram.kernel, RBF | Laplacian)
+    cancels = not isinstance(gram.kernel, DistanceKernel)
     lengths = np.sqrt(np.abs(gram.diagonal))
     counts, sums, drift = np.zeros((3, len(y)))
     t, index, score, previous = 0, None, None, None

@@ -1,0 +1,96 @@
+"""Projected coordinate ascent on the dual.
+
+Move each cᵢ in turn along 1 − yᵢf(xᵢ), then project c onto the nearest feasible vector. The
+projection shifts the other cⱼ too, so D need not rise at every step, and SMO needs far fewer.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from core.kernels import LINEAR, Kernel
+from core.problem import Floats
+from core.solvers.dual import STALLED, Dual, DualStep
+from core.solvers.progress import DIVERGED, EXPLODED, Overshoot, as_rate
+from core.steps import Solver
+
+
+def coordinate_ascent(
+    X: ArrayLike, y: ArrayLike, lam: float, kernel: Kernel = LINEAR, *, rate: float = 1.0
+) -> Solver[DualStep]:
+    """Each step touches the one point it moves. A cᵢ that is held by its bound loses its turn."""
+    rate = as_rate(rate)
+    return _coordinate_ascent(Dual(X, y, lam, kernel), rate)
+
+
+def project(v: Floats, y: Floats, C: float) -> Floats:
+    """The c nearest to v with 0 ≤ cᵢ ≤ C and Σ cᵢyᵢ = 0: clip(v − μy, 0, C) for the right μ.
+
+    As μ grows, each cᵢyᵢ falls at slope 1 between two kinks, and so their sum falls through 0.
+    """
+    # No cᵢ of the answer exceeds this, and the hard margin needs a finite C for its kinks.
+    C = min(C, 2 * float(np.abs(v).sum()))
+    starts = y * v - C * (y > 0)
+    kinks = np.concatenate([starts, starts + C])
+    order = kinks.argsort()
+    kinks, falling = kinks[order], np.where(order < len(v), 1, -1).cumsum()
+    fallen = (falling[:-1] * np.diff(kinks)).cumsum()
+    piece = min(int(fallen.searchsorted(C * np.count_nonzero(y > 0))), len(fallen) - 1)
+    mu = kinks[piece : piece + 2].mean()
+    # The sum is linear on this piece, so one Newton step lands on its zero.
+    mu += (v - mu * y).clip(0, C) @ y / max(falling[piece], 1)
+    c: Floats = (v - mu * y).clip(0, C)
+    return c
+
+
+def _coordinate_ascent(dual: Dual, rate: float) -> Solver[DualStep]:
+    y, n = dual.y, len(dual.y)
+    c, scores = np.zeros((2, n))
+    step = dual.step(0, c, scores, [], 0)
+    yield step
+    if dual.obstacle:
+        return dual.obstacle
+
+    sizes = rate * _step_sizes(dual)
+    overshoot, best, i, idle = Overshoot(n), 0.0, -1, 0
+    while not (stop := dual.verdict(step)):
+        slopes = 1 - y * (scores - _current_b(dual, c, scores))
+        (movable,) = np.where(slopes > 0, c < dual.C, c > 0).nonzero()
+        if not movable.size or idle > n:
+            return STALLED
+        i = int(movable[movable.searchsorted(i + 1) % len(movable)])
+        moved = c.copy()
+        moved[i] += sizes[i] * slopes[i]
+        before, c = c, project(moved, y, dual.C)
+        scores = dual.gram.times(c * y)
+
+        changed = int(np.count_nonzero(c != before))
+        idle = 0 if changed else idle + 1
+        work = step.work + n * (1 if dual.gram.linear else changed)
+        step = dual.step(step.t + 1, c, scores, [i], work)
+        yield step
+        D = float(c.sum()) - step.norm**2 / 2
+        best = max(best, D)
+        if D < -EXPLODED * (1 + best) or overshoot.lasts(bad_step=D < 0.8 * best):
+            return DIVERGED
+    return stop
+
+
+def _step_sizes(dual: Dual) -> Floats:
+    """About 1/curvature of D along cᵢ, when the other points share the opposite move."""
+    n = len(dual.y)
+    towards_mean = dual.gram.times(np.full(n, 1 / n))
+    from_mean = np.maximum(dual.gram.diagonal - 2 * towards_mean + towards_mean.mean(), 0)
+    # Where D is nearly flat, steps that cross the whole box would only trade one bound for another.
+    sizes: Floats = 1.6 / np.maximum(from_mean + from_mean.mean(), max(3 / dual.C, 1e-200))
+    return sizes
+
+
+def _current_b(dual: Dual, c: Floats, scores: Floats) -> float:
+    """The mean of b = w·φ(xᵢ) − yᵢ over free cᵢ, weighted by how far each is from its bounds.
+
+    The best b for this w jumps from point to point, and following it makes the run zigzag. It
+    gets a small weight, so that it takes over where no cᵢ is free.
+    """
+    freedom, small = c * (1 - c / dual.C), 0.01 * float(c.max()) or 1.0
+    total = freedom @ (scores - dual.y) + small * dual.intercept(scores)
+    return float(total / (freedom.sum() + small))

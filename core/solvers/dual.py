@@ -1,0 +1,107 @@
+"""The dual problem, shared by SMO and coordinate ascent.
+
+Maximise D(c) = Σ cᵢ − ½ ΣΣ yᵢcᵢ k(xᵢ, xⱼ) yⱼcⱼ subject to Σ cᵢyᵢ = 0 and 0 ≤ cᵢ ≤ C = 1/(2nλ).
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from core.kernels import Kernel, Linear
+from core.model import LinearModel
+from core.objective import hinge, intercept_range, upper_bound
+from core.problem import EPS, Floats, as_number, frozen, labelled
+from core.separability import NotSeparable
+from core.solvers.gram import Gram
+from core.solvers.progress import SvmStep
+from core.steps import Stop, counted
+from core.svm import fit_svm
+from core.svm.certificate import GAP
+
+NOT_PSD = Stop(
+    "not_psd",
+    "The Gram matrix is not positive semi-definite, so no optimum can be proved; "
+    "change the kernel or its parameters.",
+)
+STALLED = Stop(
+    "stalled",
+    "Rounding error hides any further progress, so the optimum is not proved; "
+    "centre and rescale the points, or raise λ.",
+)
+
+
+@dataclass(frozen=True, eq=False)
+class DualStep(SvmStep):
+    """`c` is feasible at every step, and the model's b is the best one for its w."""
+
+    c: Floats
+
+
+class Dual:
+    """The problem. Its solvers hold c and the `scores` w·φ(xᵢ), where w = Σ cⱼyⱼ φ(xⱼ)."""
+
+    def __init__(self, X: ArrayLike, y: ArrayLike, lam: float, kernel: Kernel) -> None:
+        X, self.y = labelled(X, y, both_classes=True)
+        self.lam = as_number(lam, "λ", low=0)
+        self.C = upper_bound(len(X), self.lam)
+        # Moving the origin changes only a linear model's b, and saves the digits of far data.
+        self.origin = X.mean(axis=0) * isinstance(kernel, Linear)
+        self.gram = Gram(X - self.origin, kernel)
+        self.lengths = np.sqrt(np.abs(self.gram.diagonal))
+        self.obstacle = _obstacle(X, self.y, self.lam, kernel)
+
+    def intercept(self, scores: Floats) -> float:
+        if self.lam:
+            return sum(intercept_range(scores, self.y)) / 2
+        return float(scores[self.y > 0].min() + scores[self.y < 0].max()) / 2
+
+    def step(self, t: int, c: Floats, scores: Floats, touched: list[int], work: int) -> DualStep:
+        weights, b = c * self.y, self.intercept(scores)
+        margins = self.y * (scores - b)
+        square = float(weights @ scores)
+        dual = float(c.sum()) - square / 2
+        if self.lam:
+            primal, dual = hinge(margins) + self.lam * square, 2 * self.lam * dual
+        else:
+            least = float(margins.min())
+            primal = square / least / least / 2 if least > 0 and square > 0 else math.inf
+        model = self.gram.model(weights, b)
+        if isinstance(model, LinearModel):
+            model = LinearModel(model.w, b + float(model.w @ self.origin))
+        provable = self.obstacle is not NOT_PSD
+        gap = max(0.0, 1 - dual / primal) if provable and primal > 0 else 1.0
+        return DualStep(
+            t=t,
+            model=model,
+            touched=frozen(np.array(touched, dtype=np.intp)),
+            primal=primal,
+            dual=dual if provable else None,
+            gap=gap if provable else None,
+            margins=frozen(margins),
+            norm=math.sqrt(max(square, 0)),
+            work=work,
+            c=frozen(c.copy()),
+        )
+
+    def verdict(self, step: DualStep) -> Stop | None:
+        """Optimal if the gap proves it, stalled if rounding is all that is left of the gap."""
+        if step.gap is None or step.gap > 1e-3:
+            return None
+        rounding = EPS * float(step.c @ self.lengths) * self.lengths[step.c > 0]
+        doubt = rounding.sum() / len(self.y) / step.primal if self.lam else 2 * rounding.max()
+        if step.gap + doubt <= GAP:
+            updates = counted(step.t, "update")
+            return Stop("optimal", f"After {updates} the gap is under {GAP:g}: this is optimal.")
+        return STALLED if step.gap <= doubt / 4 else None
+
+
+def _obstacle(X: Floats, y: Floats, lam: float, kernel: Kernel) -> Stop | None:
+    """Why there is no optimum to reach, if there is none. Steps alone could never tell."""
+    if lam and kernel.always_psd:
+        return None
+    try:
+        return NOT_PSD if fit_svm(X, y, lam, kernel).status == "not_psd" else None
+    except NotSeparable:
+        return Stop("not_separable", "No hard margin separates the classes; use a soft margin.")

@@ -1,0 +1,53 @@
+"""What the SVM's stepping solvers report, and how a diverging run is recognised."""
+
+from dataclasses import dataclass
+
+from core.problem import Floats, Indices, InvalidInput, as_number
+from core.steps import Step, Stop
+
+MAX_RATE = 1e9
+# An objective this many times too large ends a run at once, long before anything overflows.
+EXPLODED = 1e12
+DIVERGED = Stop(
+    "diverged",
+    "The steps overshoot and keep undoing the run's progress; use a smaller step size.",
+)
+
+
+@dataclass(frozen=True, eq=False)
+class SvmStep(Step):
+    """A step that used the points `touched`. `margins` holds each yᵢf(xᵢ), and `norm` is ‖w‖.
+
+    `primal` is J, `dual` is 2λD and `gap` is (primal − dual)/primal. For the hard margin, `dual`
+    is D and `primal` is ½‖w‖² once w is scaled to put every point outside the margin; until w
+    separates the classes no scale does that, so `primal` is infinite and `gap` is 1. Where a
+    solver has no proof to offer, `dual` and `gap` are None.
+
+    `work` counts the inner products, w·x or k(x, z), that the method has needed so far. It gives
+    no credit for caching, and doesn't charge for what is computed only to fill in this report.
+    """
+
+    touched: Indices
+    primal: float
+    dual: float | None
+    gap: float | None
+    margins: Floats
+    norm: float
+    work: int
+
+
+def as_rate(rate: float) -> float:
+    if (number := as_number(rate, "rate", low=0, strict=True)) > MAX_RATE:
+        raise InvalidInput(f"rate must be at most {MAX_RATE:g}, not {number:g}.")
+    return number
+
+
+class Overshoot:
+    """Tells divergence from the setbacks of a sound run: bad steps must far outnumber good ones."""
+
+    def __init__(self, n: int) -> None:
+        self.patience, self.excess = 100 + 2 * n, 0
+
+    def lasts(self, *, bad_step: bool) -> bool:
+        self.excess = max(0, self.excess + (1 if bad_step else -1))
+        return self.excess >= self.patience
