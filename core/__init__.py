@@ -6,7 +6,10 @@ from core.kernels import KERNELS, LINEAR, RBF, Kernel, Laplacian, Linear, Polyno
 from core.model import KernelModel, LinearModel, Model
 from core.problem import InvalidInput
 from core.separability import NotSeparable
+from core.solvers.coordinate_ascent import coordinate_ascent
 from core.solvers.perceptron import kernel_perceptron, pla, pocket
+from core.solvers.smo import smo
+from core.solvers.subgradient import subgradient
 from core.steps import Run, Stop, record
 from core.svm import Fit, fit_svm, lambda_path
 
@@ -28,6 +31,7 @@ __all__ = [
     "Run",
     "Sigmoid",
     "Stop",
+    "coordinate_ascent",
     "fit_svm",
     "hull",
     "hull_overlap",
@@ -37,4 +41,6 @@ __all__ = [
     "pla",
     "pocket",
     "record",
+    "smo",
+    "subgradient",
 ]
