@@ -1,0 +1,142 @@
+"""The flags of `marginlab fit`, and which of them go together."""
+
+import argparse
+import csv
+from collections.abc import Sequence
+
+from core.kernels import KERNELS, PARAMETERS, Kernel
+from core.problem import InvalidInput, as_count, as_number
+from core.solvers.mistakes import ORDERS, SIGN_RULES
+
+DEFAULT_LAMBDA = 0.01
+DEFAULT_STEPS = {"pla": 1_000_000, "pocket": 1000}
+DEFAULT_ORDER = {"pla": "cyclic", "pocket": "random"}
+
+_SVM_FLAGS = ("lambda", "C", "hard", "kernel", *PARAMETERS)
+_PERCEPTRON_FLAGS = ("order", "sign0", "seed", "max_steps", "steps")
+_EXAMPLES = """\
+examples:
+  marginlab fit points.csv --hard
+  marginlab fit train.dat --model pla --order first --steps
+  marginlab fit train.dat --model pocket --max-steps 50 --test test.dat
+  marginlab fit iris.arff --positive Iris-virginica --negative Iris-versicolor --C 1
+  marginlab fit digits.txt --label 1 --positive 0 --kernel rbf --gamma 0.5 --json
+
+The exit code is 0 for any result, also not_separable, and 2 for bad input."""
+
+
+def parse_options(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> argparse.Namespace:
+    parser.usage = "%(prog)s FILE [options]"
+    parser.description = (
+        "Fit an SVM or a perceptron to a data file. The model is f(x) = w·x − b, and the\n"
+        "soft-margin SVM minimises J = mean hinge loss + λ‖w‖²."
+    )
+    parser.epilog, parser.formatter_class = _EXAMPLES, argparse.RawDescriptionHelpFormatter
+    add = parser.add_argument
+    add("file", metavar="FILE", help="delimited text, xlsx, LIBSVM, ARFF or .mat; - is the input")
+    add("--model", choices=["svm", "pla", "pocket"], default="svm", help="default: svm")
+    add("--json", action="store_true", help="print the result as JSON, and notes on stderr")
+    _add_data_flags(parser)
+    _add_svm_flags(parser)
+    _add_perceptron_flags(parser)
+    options = parser.parse_args(arguments)
+    _check(options)
+    return options
+
+
+def chosen_kernel(options: argparse.Namespace) -> Kernel:
+    name = options.kernel or "linear"
+    given = {key: value for key in PARAMETERS if (value := getattr(options, key)) is not None}
+    for key in given:
+        if key not in KERNELS[name].parameters():
+            users = ", ".join(other for other in KERNELS if key in KERNELS[other].parameters())
+            raise InvalidInput(f"--{key} doesn't apply to the {name} kernel, only to: {users}.")
+    return KERNELS[name](**given)
+
+
+def _add_data_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("data (columns go by name, or by number from 1)").add_argument
+    add("--label", metavar="COL", help="the column of classes (default: guessed, and reported)")
+    add(
+        "--features",
+        metavar="COL,COL",
+        type=_column_list,
+        help="default: every other column of numbers, except row numbers",
+    )
+    add(
+        "--positive",
+        metavar="V",
+        help="the class that is +1; alone, it goes against the rest (default: the greater of two)",
+    )
+    add("--negative", metavar="V", help="the class that is −1")
+    add("--test", metavar="FILE", help="count the errors on this file too")
+    add(
+        "--standardize",
+        action="store_true",
+        help="scale each feature to mean 0 and deviation 1, by the training rows",
+    )
+
+
+def _add_svm_flags(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("SVM")
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--lambda", type=float, metavar="L", help=f"the penalty λ (default: {DEFAULT_LAMBDA})")
+    add("--C", type=float, help="LIBSVM's and scikit-learn's C = 1/(2nλ)")
+    add("--hard", action="store_const", const=True, help="the hard margin")
+    add = group.add_argument
+    add("--kernel", choices=KERNELS, metavar="K", help=f"{', '.join(KERNELS)} (default: linear)")
+    for key, parameter in PARAMETERS.items():
+        defaults = ", ".join(
+            f"{name} {getattr(kernel(), key):g}"
+            for name, kernel in KERNELS.items()
+            if key in kernel.parameters()
+        )
+        metavar = "R" if key == "coef0" else key[0].upper()
+        kind = int if parameter.whole else float
+        add(f"--{key}", type=kind, metavar=metavar, help=f"default: {defaults}")
+
+
+def _add_perceptron_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("perceptron (pla and pocket)").add_argument
+    orders = [order for order in ORDERS if order != "pick"]
+    add(
+        "--order",
+        choices=orders,
+        metavar="O",
+        help=f"which mistake comes next: {', '.join(orders)} ({_by_model(DEFAULT_ORDER)})",
+    )
+    add(
+        "--sign0",
+        choices=SIGN_RULES,
+        help="what f(x) = 0 counts as: always a mistake (default), class −1 or class +1",
+    )
+    add("--seed", type=int, metavar="S", help="for the shuffled and random orders (default: 0)")
+    add("--max-steps", type=int, metavar="N", help=f"most updates ({_by_model(DEFAULT_STEPS)})")
+    add("--steps", action="store_const", const=True, help="print a table of the updates")
+
+
+def _by_model(defaults: dict[str, str] | dict[str, int]) -> str:
+    return "default: " + ", ".join(f"{value} for {model}" for model, value in defaults.items())
+
+
+def _column_list(text: str) -> list[str]:
+    """A name with a comma in it goes in quotation marks."""
+    return next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True), [])
+
+
+def _check(options: argparse.Namespace) -> None:
+    values = vars(options)
+    is_svm = options.model == "svm"
+    for name in _PERCEPTRON_FLAGS if is_svm else _SVM_FLAGS:
+        if values[name] is not None:
+            flag, owner = name.replace("_", "-"), "pla or pocket" if is_svm else "svm"
+            raise InvalidInput(f"--{flag} needs --model {owner}, not {options.model}.")
+    chosen_kernel(options)
+    if values["lambda"] is not None:
+        as_number(values["lambda"], "--lambda", low=0)
+    if options.C is not None:
+        as_number(options.C, "--C", low=0, strict=True)
+    if options.max_steps is not None:
+        as_count(options.max_steps, "--max-steps")
+    if options.file == options.test == "-":
+        raise InvalidInput("Only one of the two files can come from the standard input.")

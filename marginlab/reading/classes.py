@@ -1,0 +1,65 @@
+"""The classes in a label column, however each is spelled."""
+
+import math
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.problem import Indices
+from marginlab.reading.numerals import NO_LABEL, parse_number
+from marginlab.reading.table import Column, number_text
+
+
+@dataclass(frozen=True, eq=False)
+class Classes:
+    names: tuple[str, ...]  # in rising order
+    of_row: Indices  # each row's index into `names`, or −1 where the label is missing
+    respelled: tuple[tuple[str, str], ...] = ()  # other spellings, each with its class
+
+    def find(self, name: str) -> int | None:
+        if name in self.names:
+            return self.names.index(name)
+        key = _key(name)
+        return next((index for index, own in enumerate(self.names) if _key(own) == key), None)
+
+
+def find_classes(column: Column) -> Classes:
+    if column.cells is None:
+        present = ~np.isnan(column.numbers)
+        values = np.unique(column.numbers[present])
+        of_row = np.where(present, np.searchsorted(values, column.numbers), -1)
+        return Classes(tuple(map(number_text, values)), of_row)
+
+    tidy = {cell: unicodedata.normalize("NFC", cell.strip()) for cell in set(column.cells)}
+    counts = Counter(tidy[cell] for cell in column.cells)
+    keys = {text: _key(text) for text, _ in counts.most_common() if text.casefold() not in NO_LABEL}
+    if len(keys) == 2 and len(set(keys.values())) == 1 and min(keys).swapcase() == max(keys):
+        # With only `a` and `A`, the letter case is all that tells the classes apart.
+        keys = {text: (math.inf, text) for text in keys}
+    name_of: dict[tuple[float, str], str] = {}
+    for text, key in keys.items():
+        name_of.setdefault(key, text if key[1] else number_text(key[0]))
+    index_of = {key: index for index, key in enumerate(sorted(name_of))}
+    of_cell = {cell: index_of[keys[text]] if text in keys else -1 for cell, text in tidy.items()}
+    return Classes(
+        tuple(name_of[key] for key in index_of),
+        np.array([of_cell[cell] for cell in column.cells], dtype=np.intp),
+        tuple(
+            (text, name_of[key]) for text, key in keys.items() if key[1] and text != name_of[key]
+        ),
+    )
+
+
+def folded(text: str) -> str:
+    """The text without the differences that people don't mean: letter case, width and spacing."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def _key(name: str) -> tuple[float, str]:
+    """Equal for spellings of one class. Numbers sort by value and before words; − before +."""
+    if not math.isnan(number := parse_number(name)):
+        return number, ""
+    word = folded(name)
+    return (-math.inf, "-") if word in ("-", "−", "–") else (math.inf, word or name)

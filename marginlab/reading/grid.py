@@ -1,0 +1,87 @@
+"""Turning rows of text, from a delimited file or a sheet, into a table of columns."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.problem import frozen
+from marginlab.reading.layout import Row, find_layout
+from marginlab.reading.numerals import is_meant_as_number, is_missing, parse_numbers, proven_marks
+from marginlab.reading.table import Column, Table, check_shape
+from marginlab.reading.wording import listed, on_lines, quoted
+from marginlab.spreadsheet import saved_classes, unguarded
+
+
+def grid_table(rows: list[Row], notes: Sequence[str], separator: str | None) -> Table:
+    """`separator` is None for a sheet, whose numbers are spelled with a decimal point."""
+    layout, unit = find_layout(rows, separator), "line" if separator else "row"
+    check_shape(len(layout.data), layout.width)
+    names = layout.header.cells[: layout.width] if layout.header else [""] * layout.width
+    classes = saved_classes(names[-1])
+    texts = zip(*(row.cells for row in layout.data), strict=False)
+    used = [
+        (number, name, cells)
+        for number, (name, cells) in enumerate(zip(names, texts, strict=False), 1)
+        if name.strip() or any(map(str.strip, cells))
+    ]
+    marks = _decimal_marks([cells for _, _, cells in used], separator)
+    columns = []
+    for position, ((_, name, cells), mark) in enumerate(zip(used, marks, strict=True), 1):
+        title = unguarded(name) if classes else " ".join(name.split()) or f"column {position}"
+        columns.append(_column(title, cells, mark, is_named=bool(name.strip())))
+
+    notes = [
+        *notes,
+        f"The column names are in {unit} {layout.header.line}."
+        if layout.header
+        else "There is no header.",
+    ]
+    if layout.skipped:
+        skipped = on_lines((row.line for row in layout.skipped), unit)
+        notes.append(f"Skipped text that isn't data: {skipped}.")
+    notes += _number_notes(columns, [cells for _, _, cells in used], marks)
+    lines = np.array([row.line for row in layout.data], dtype=np.intp)
+    label = len(columns) - 1 if classes else None
+    return Table(tuple(columns), lines, tuple(notes), unit, label, classes)
+
+
+def _decimal_marks(columns: list[tuple[str, ...]], separator: str | None) -> list[str]:
+    """The marks in use in each column: by its own cells, or else by the rest of the file."""
+    own = [proven_marks(cells) for cells in columns]
+    elsewhere = "".join(sorted(set("".join(own)))) if separator else ""
+    marks = []
+    for cells, mark in zip(columns, own, strict=True):
+        text = "".join(cells)
+        # Semicolons suggest a decimal comma, so there even 1.234 needs proof.
+        if separator is None and "." in text:
+            marks.append("." if "," not in text else ",.")
+        else:
+            marks.append(mark or elsewhere or ("" if "," in text or separator == ";" else "."))
+    return marks
+
+
+def _column(name: str, cells: Sequence[str], marks: str, *, is_named: bool) -> Column:
+    numbers = frozen(parse_numbers(cells, marks))
+    unread = np.flatnonzero(np.isnan(numbers))
+    if len(unread) == 0:
+        return Column(name, numbers, is_named=is_named)
+    sample = [cells[row] for row in unread[:: 1 + len(unread) // 500]]
+    words = sum(not is_missing(cell) and not is_meant_as_number(cell) for cell in sample)
+    gaps = sum(map(is_missing, sample))
+    weight = len(unread) / len(sample)
+    is_text = 2 * words * weight > len(cells) - gaps * weight or gaps * weight >= len(cells)
+    return Column(name, numbers, cells, is_text, is_named)
+
+
+def _number_notes(
+    columns: list[Column], texts: list[tuple[str, ...]], marks: list[str]
+) -> list[str]:
+    """Say so wherever a mark was read in any way but as a decimal point."""
+    meanings: dict[str, list[str]] = {}
+    for column, cells, mark in zip(columns, texts, marks, strict=True):
+        text = "" if column.is_text else "".join(map(str.strip, cells))
+        if mark == "," and "," in text:
+            meanings.setdefault("Commas are decimal marks", []).append(column.name)
+        if {".": ",", ",": "."}.get(mark, " ") in text or " " in text:
+            meanings.setdefault("Thousands marks are dropped", []).append(column.name)
+    return [f"{meaning} in {listed(map(quoted, names), 5)}." for meaning, names in meanings.items()]

@@ -1,0 +1,156 @@
+"""Finding the header and the data among titles, units and totals."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from core.problem import InvalidInput
+from core.steps import counted
+from marginlab.limits import MAX_ROWS
+from marginlab.reading.numerals import is_meant_as_number, is_missing, is_number
+from marginlab.reading.roles import LABEL_NAMES
+from marginlab.reading.table import check_shape
+from marginlab.spreadsheet import saved_classes
+
+_SAMPLE = 200
+MAX_GRID_ROWS = MAX_ROWS + _SAMPLE
+_SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average", "summe", "gesamt"}
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    @property
+    def filled(self) -> int:
+        """The number of cells, not counting empty ones at the end."""
+        count = len(self.cells)
+        while count and not self.cells[count - 1].strip():
+            count -= 1
+        return count
+
+    @property
+    def has_number(self) -> bool:
+        return any(map(is_number, self.cells))
+
+
+@dataclass(frozen=True)
+class Layout:
+    header: Row | None
+    data: list[Row]
+    skipped: list[Row]
+    width: int
+
+
+def find_layout(rows: list[Row], separator: str | None) -> Layout:
+    """`rows` are the ones that aren't empty. A sheet has no separator."""
+    if len(rows) > MAX_GRID_ROWS:
+        check_shape(len(rows), 0)
+    sample = [row for row in rows[:_SAMPLE] if any(map(is_meant_as_number, row.cells))]
+    if not any(row.has_number for row in sample):
+        raise InvalidInput(
+            "The file has no rows of numbers. Each row needs a point's features and its label."
+        )
+    # Counted from the end, so that in a tie the data outvotes a title.
+    usual = Counter(len(row.cells) for row in reversed(sample)).most_common(1)[0][0]
+    regular = [row for row in sample if len(row.cells) == usual]
+    width = max(row.filled for row in rows if len(row.cells) == usual)
+    check_shape(0, width)
+
+    first = rows.index(_first_clean_row(regular, width))
+    if _is_header_with_numbers(rows[first], rows[first + 1 :]):
+        first += 1
+    header = _choose_header(rows[:first], rows[first:], width, separator)
+    if header is not None and header.filled <= usual:
+        width = max(width, header.filled)
+    start = rows.index(header) + 1 if header else 0
+    while start < first and _is_remark(rows[start], width):
+        start += 1
+    end = len(rows)
+    while end > first + 1 and (_is_remark(rows[end - 1], width) or _is_summary(rows, end - 1)):
+        end -= 1
+
+    data = rows[start:end]
+    if header is not None and len(header.cells) == width - 1 and _starts_with_row_names(data):
+        header = Row(header.line, ["", *header.cells])
+    for row in [header, *data] if header else data:
+        if len(row.cells) < width or row.filled > width:
+            raise InvalidInput(_ragged(row, width, separator))
+    skipped = [row for row in rows[:start] if not header or row.line != header.line]
+    return Layout(header, data, skipped + rows[end:], width)
+
+
+def _first_clean_row(rows: list[Row], width: int) -> Row:
+    """The first row with a number in every column that usually has one."""
+    later = rows[len(rows) // 2 :]
+    numeric = [
+        column
+        for column in range(width)
+        if 2 * sum(is_meant_as_number(row.cells[column]) for row in later) > len(later)
+    ]
+    clean = (row for row in rows if all(is_meant_as_number(row.cells[i]) for i in numeric))
+    return next((row for row in clean if row.has_number), rows[0])
+
+
+def _is_header_with_numbers(row: Row, below: list[Row]) -> bool:
+    """Such as `2019,2020,class`, or the `0,1,2` that pandas writes for unnamed columns."""
+    names = [cell.strip().casefold() for cell in row.cells[: row.filled]]
+    telling = [column for column, name in enumerate(names) if name in LABEL_NAMES]
+    numbered = names[1:] if names[0] == "" else names
+    if len(numbered) > 2 and numbered == [str(number) for number in range(len(numbered))]:
+        telling.append(len(names) - 1)
+    return len(below) > 1 and any(_occurs_nowhere(names[i], i, below) for i in telling)
+
+
+def _choose_header(
+    above: list[Row], below: list[Row], width: int, separator: str | None
+) -> Row | None:
+    """Of the rows above the data, the one with the most names; in a tie, the nearest."""
+
+    def names(row: Row) -> int:
+        cells = {cell.strip() for cell in row.cells if not is_missing(cell)}
+        return sum(not cell.startswith(("(", "[")) for cell in cells)
+
+    def could_be_header(row: Row) -> bool:
+        if row.has_number:
+            return _is_header_with_numbers(row, below) or saved_classes(row.cells[-1]) is not None
+        if len(row.cells) == width - 1 and _starts_with_row_names(below):
+            return names(row) > 1
+        if len(row.cells) >= width >= row.filled:
+            return names(row) > 1 or sum(not is_missing(cell) for cell in row.cells) > 1
+        # A title has any number of words, but other rows of the wrong width deserve a message.
+        return separator != " " and names(row) > 1
+
+    candidates = [row for row in reversed(above) if could_be_header(row)]
+    return max(candidates, key=lambda row: (row.filled <= width, names(row)), default=None)
+
+
+def _is_remark(row: Row, width: int) -> bool:
+    """A title, a row of units or a footnote, as opposed to data with gaps or slips."""
+    if not width <= len(row.cells) or row.filled > width:
+        return not is_number(row.cells[0]) and (len(row.cells) != 2 or not row.has_number)
+    has_gap = any(cell.strip() and is_missing(cell) for cell in row.cells)
+    return not has_gap and not any(map(is_meant_as_number, row.cells)) and row.cells[0] != ""
+
+
+def _is_summary(rows: list[Row], index: int) -> bool:
+    return any(
+        cell.strip(" :").casefold() in _SUMMARIES and _occurs_nowhere(cell, column, rows[:index])
+        for column, cell in enumerate(rows[index].cells)
+    )
+
+
+def _occurs_nowhere(cell: str, column: int, rows: list[Row]) -> bool:
+    others = {row.cells[column].strip().casefold() for row in rows if column < len(row.cells)}
+    return cell.strip().casefold() not in others
+
+
+def _starts_with_row_names(rows: list[Row]) -> bool:
+    """R's `write.table` numbers the rows, and gives that column no cell in the header."""
+    return all(row.cells[0].strip() == str(number) for number, row in enumerate(rows, 1))
+
+
+def _ragged(row: Row, width: int, separator: str | None) -> str:
+    count = row.filled if row.filled > width else len(row.cells)
+    hint = " A number with a comma in it needs quotation marks." if separator == "," else ""
+    return f"Line {row.line} has {counted(count, 'cell')}, but the data has {width} columns.{hint}"

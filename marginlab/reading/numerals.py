@@ -1,0 +1,104 @@
+"""Numbers as people write them: with either decimal mark, thousands marks, a typographic minus."""
+
+import math
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.problem import Floats
+
+NO_LABEL = frozenset(
+    ["", "?", "na", "n/a", "<na>", "nan", "null"]
+    + [f"#{error}" for error in ("n/a", "div/0!", "value!", "ref!", "num!", "name?", "null!")]
+)
+# These can name a class, but stand for a gap among numbers.
+NO_NUMBER = NO_LABEL | {"-", "--", "–", "—", ".", "none", "missing", "n.a."}
+
+_PLAIN_SIGNS = str.maketrans("−–‐‑－＋．，’\xa0\u202f\u2009", "-----+.,'   ")
+_WITH_MARK = {
+    mark: re.compile(
+        rf"[-+]?(?:[1-9]\d{{0,2}}(?P<group>[{other} '])\d{{3}}(?:(?P=group)\d{{3}})*|\d*)"
+        rf"(?:[{mark}]\d*)?(?<=[\d.])(?:[eE][-+]?\d+)?"
+    )
+    for mark, other in (".,", ",.")
+}
+_EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
+_DECORATED = re.compile(r"[^\w\s]{0,2} ?\d[\d.,]*+ ?\D{0,8}")
+
+
+def parse_number(cell: str, marks: str = ".") -> float:
+    """The cell's value, or NaN. `marks` are the decimal marks in use; they settle 1,234."""
+    cell = cell.translate(_PLAIN_SIGNS).strip()
+    if _EITHER_WAY.fullmatch(cell):
+        return _with_mark(cell, marks) if len(marks) == 1 else math.nan
+    value = _with_mark(cell, ".")
+    return _with_mark(cell, ",") if math.isnan(value) else value
+
+
+def parse_numbers(cells: Sequence[str], marks: str) -> Floats:
+    """`parse_number` for a whole column, leaving the usual cells to `float`, which is quicker."""
+    text = "".join(cells)
+    if "_" in text or (marks != "." and "." in text):
+        known = {cell: parse_number(cell, marks) for cell in set(cells)}
+        return np.array([known[cell] for cell in cells])
+    plain = [cell.replace(",", ".") for cell in cells] if marks == "," else cells
+    values, known = [], {}
+    for cell, simple in zip(cells, plain, strict=True):
+        try:
+            values.append(float(simple))
+        except ValueError:
+            if cell not in known:
+                known[cell] = parse_number(cell, marks)
+            values.append(known[cell])
+    numbers = np.array(values)
+    return np.where(np.isfinite(numbers), numbers, np.nan)
+
+
+def proven_marks(cells: Sequence[str]) -> str:
+    """The decimal marks that some cell proves: 1,5 and 1.234.567 prove the comma, 1,234 nothing."""
+    text = "".join(cells)
+    if "." not in text and "," not in text:
+        return ""
+    found = set()
+    for cell in cells:
+        if "." in cell or "," in cell:
+            cell = cell.translate(_PLAIN_SIGNS).strip()
+            fitting = [mark for mark, pattern in _WITH_MARK.items() if pattern.fullmatch(cell)]
+            if len(fitting) == 1:
+                found.add(fitting[0])
+                if len(found) == 2 or "." not in text or "," not in text:
+                    break
+    return "".join(sorted(found))
+
+
+def is_number(cell: str) -> bool:
+    return not math.isnan(parse_number(cell))
+
+
+def is_missing(cell: str) -> bool:
+    return cell.strip().casefold() in NO_NUMBER
+
+
+def is_meant_as_number(cell: str) -> bool:
+    """True also for 5 cm, $5 and (5), which deserve a message rather than to pass as text."""
+    return is_number(cell) or _DECORATED.fullmatch(cell.strip()) is not None
+
+
+def complaint(cell: str) -> str:
+    """Why the cell gave no value."""
+    if match := _EITHER_WAY.fullmatch(cell.translate(_PLAIN_SIGNS).strip()):
+        whole, decimal = match[0].replace(match[1], ""), match[0].replace(",", ".")
+        return f"could mean {whole} or {decimal}. Write {whole} or {match[0]}0"
+    return "is not a finite number"
+
+
+def _with_mark(cell: str, mark: str) -> float:
+    match = _WITH_MARK[mark].fullmatch(cell)
+    if match is None:
+        return math.nan
+    try:
+        value = float(cell.replace(match["group"] or " ", "").replace(",", "."))
+    except ValueError:  # a mark without digits
+        return math.nan
+    return value if math.isfinite(value) else math.nan

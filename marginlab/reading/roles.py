@@ -1,0 +1,85 @@
+"""Guessing which column is the label, and which are features."""
+
+import re
+
+import numpy as np
+
+from marginlab.reading.classes import find_classes
+from marginlab.reading.table import Column, Table
+
+LABEL_NAMES = frozenset(
+    ["label", "labels", "class", "classes", "target", "category", "species", "outcome", "diagnosis"]
+)
+_IDENTIFIER = re.compile(r"(?i:(.*[ _.])?id)|.*[a-z](Id|ID)")
+_COUNTER = re.compile(r"#|index|idx|(row|obs)[ _.]?(names?|num|number)?|n[or]\.?|unnamed: 0", re.I)
+_COORDINATE = re.compile(r"[xyz]_?[\d₁₂₃]*", re.I)
+_MOST_CLASSES = 30
+
+
+def guess_label(table: Table) -> int | None:
+    """The label's column, or None if no column or several could be it."""
+    if table.label is not None:
+        return table.label
+    usable = [index for index in range(len(table.columns)) if not is_row_number(table, index)]
+    names = {index: table.columns[index].name.casefold() for index in usable}
+    if named := [index for index in usable if names[index] in LABEL_NAMES]:
+        return named[0] if len(named) == 1 else None
+
+    kinds = {index: _label_kind(table.columns[index]) for index in usable}
+    for wanted in (("text", "±1", "0/1"), ("whole",), ("constant",)):
+        candidates = [index for index in usable if kinds[index] in wanted]
+        # Beside an x, a y is a coordinate.
+        called_y = [i for i in candidates if names[i] == "y" and "x" not in names.values()]
+        if called_y or len(candidates) == 1:
+            return (called_y or candidates)[0]
+        if candidates:
+            first, last = usable[0], usable[-1]
+            rival = first in candidates and kinds[first] != kinds[last] and kinds[first] != "0/1"
+            return last if last in candidates and (kinds[last] == "text" or not rival) else None
+    return None
+
+
+def guess_features(table: Table, label: int) -> list[int]:
+    """Every column of numbers but the label and row numbers."""
+    return [
+        index
+        for index, column in enumerate(table.columns)
+        if index != label and not column.is_text and not is_row_number(table, index)
+    ]
+
+
+def is_row_number(table: Table, index: int) -> bool:
+    column, count = table.columns[index], len(table.lines)
+    numbers = column.numbers
+    if table.classes or table.is_sparse or index == table.label or column.is_text:
+        return False
+    if not (numbers == np.round(numbers)).all() or _COORDINATE.fullmatch(column.name):
+        return False
+    distinct = len(np.unique(numbers))
+    if _IDENTIFIER.fullmatch(column.name):
+        return 2 * distinct > count and (distinct > 2 or column.name.casefold() == "id")
+    if _COUNTER.fullmatch(column.name) or (index == 0 and table.has_header and not column.is_named):
+        return distinct == count
+    # A few typed points may well have the coordinates 1, 2, 3.
+    enough = 4 if index == 0 and len(table.columns) > 3 else 8
+    return count >= enough and numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
+
+
+def _label_kind(column: Column) -> str | None:
+    """How the column resembles a label, if it does."""
+    if column.is_text or (column.cells is not None and np.isnan(column.numbers).all()):
+        classes = find_classes(column)
+        repeats = len(classes.names) <= max(3, len(classes.of_row) // 2)
+        return (
+            None
+            if not classes.names or not repeats
+            else ("text" if len(classes.names) > 1 else "constant")
+        )
+    values = np.unique(column.numbers[~np.isnan(column.numbers)])
+    if len(values) > _MOST_CLASSES or (values != np.round(values)).any():
+        return None
+    if len(values) == 1:
+        return "constant"
+    if len(values) == 2 and values[1] == 1 and values[0] in (-1, 0):
+        return "±1" if values[0] == -1 else "0/1"
+    return "whole" if len(values) <= max(2, len(column.numbers) // 2) else None

@@ -1,0 +1,266 @@
+"""From a table and the user's choices to points labelled ±1."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.problem import Floats, Indices, InvalidInput, frozen
+from core.steps import counted
+from marginlab.limits import check_size
+from marginlab.reading.classes import Classes, find_classes, folded
+from marginlab.reading.numerals import complaint, is_missing
+from marginlab.reading.roles import guess_features, guess_label
+from marginlab.reading.table import Column, Table
+from marginlab.reading.wording import listed, on_lines, quoted
+
+THE_REST = "the rest"
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What is None is guessed. Columns go by name, or by number from 1."""
+
+    label: str | int | None = None
+    features: Sequence[str | int] | None = None
+    positive: str | None = None  # alone, it means this class against the rest
+    negative: str | None = None
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The choices with nothing left to guess, so that a test file can be read alike."""
+
+    names: tuple[str, ...]  # of all columns
+    by_name: bool
+    label: int
+    features: tuple[int, ...]
+    classes: tuple[str, ...]  # all that the training file has
+    positive: str | None  # None stands for every other class
+    negative: str | None
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    X: Floats
+    y: Floats
+    features: tuple[str, ...]
+    classes: tuple[str, str]  # the names of +1 and −1
+    notes: tuple[str, ...]
+    lines: Indices  # where each point stands in the file
+    recipe: Recipe
+
+    def census(self) -> str:
+        """How many points there are, and which class is +1."""
+        positives = int(np.count_nonzero(self.y > 0))
+        return (
+            f"{counted(len(self.y), 'point')}: +1 is {self.classes[0]} ({positives:,}), "
+            f"−1 is {self.classes[1]} ({len(self.y) - positives:,})."
+        )
+
+
+def select(table: Table, choices: Choices = Choices()) -> Selection:
+    names = tuple(column.name for column in table.columns)
+    label = guess_label(table) if choices.label is None else _find_column(names, choices.label)
+    if label is None:
+        raise InvalidInput(
+            f"It isn't clear which column is the label. Choose one of {listed(map(quoted, names))}."
+        )
+    features = _choose_features(table, names, label, choices.features)
+    classes = table_classes(table, label)
+    positive, negative = _choose_sides(table, classes, label, choices)
+    recipe = Recipe(names, table.has_header, label, features, classes.names, positive, negative)
+
+    notes = [] if label == table.label else [f"The label is {_describe(table, label)}."]
+    unused = [index for index in range(len(names)) if index != label and index not in features]
+    for kind, is_text in (("Text", True), ("Row numbers", False)):
+        left = [quoted(names[i]) for i in unused if table.columns[i].is_text == is_text]
+        if left and choices.features is None:
+            notes.append(f"{kind}, so not among the features: {listed(left)}.")
+    return _gather(table, [table.columns[index] for index in features], classes, recipe, notes)
+
+
+def select_test(table: Table, training: Selection) -> Selection:
+    """The same columns and classes as in training: by name if both files have a header."""
+    recipe, notes = training.recipe, []
+    names = tuple(column.name for column in table.columns)
+    if table.is_sparse and recipe.by_name and recipe.names[recipe.label] == names[-1]:
+        if extra := [quoted(name) for name in names if name not in recipe.names]:
+            notes.append(f"Not in the training file, so not used: {listed(extra)}.")
+        zeros = np.zeros(len(table.lines))
+        known = {column.name: column for column in table.columns}
+        columns = [known.get(name, Column(name, zeros)) for name in training.features]
+        label = len(names) - 1
+    else:
+        wanted = [recipe.label, *recipe.features]
+        if recipe.by_name and table.has_header and names != recipe.names and not table.classes:
+            wanted = [_find_column(names, recipe.names[index]) for index in wanted]
+        elif len(names) != len(recipe.names):
+            raise InvalidInput(
+                f"The test file has {len(names)} columns, "
+                f"but the training file has {len(recipe.names)}."
+            )
+        label, columns = wanted[0], [table.columns[index] for index in wanted[1:]]
+
+    classes, trained = table_classes(table, label), Classes(recipe.classes, training.lines)
+    new = [name for name in classes.names if trained.find(name) is None]
+    if new and (None not in (recipe.positive, recipe.negative) or len(new) == len(classes.names)):
+        line = table.lines[np.argmax(classes.of_row == classes.names.index(new[0]))]
+        raise InvalidInput(
+            f"{table.unit.capitalize()} {line} has the class {quoted(new[0])}, but the training "
+            f"file has only {listed(map(quoted, recipe.classes))}."
+        )
+    selection = _gather(table, columns, classes, recipe, notes)
+    return replace(selection, features=training.features, classes=training.classes)
+
+
+def table_classes(table: Table, label: int) -> Classes:
+    """The classes in a column. A file saved by the app names its own."""
+    column = table.columns[label]
+    if table.classes and label == table.label and np.isin(column.numbers, (-1, 1)).all():
+        return Classes(table.classes[::-1], (column.numbers > 0).astype(np.intp))
+    return find_classes(column)
+
+
+def _find_column(names: Sequence[str], wanted: str | int) -> int:
+    if isinstance(wanted, str):
+        for spelling in (str, lambda name: folded(name.replace("_", " "))):
+            found = [i for i, name in enumerate(names) if spelling(name) == spelling(wanted)]
+            if len(found) > 1:
+                raise InvalidInput(
+                    f"Columns {listed(i + 1 for i in found)} are all called {quoted(wanted)}. "
+                    "Choose by number."
+                )
+            if found:
+                return found[0]
+    numbers = [str(number) for number in range(1, len(names) + 1)]
+    if str(wanted).strip() not in numbers:
+        raise InvalidInput(
+            f"There is no column {quoted(str(wanted))}. "
+            f"The {len(names)} columns are {listed(map(quoted, names))}."
+        )
+    return int(wanted) - 1
+
+
+def _choose_features(
+    table: Table, names: Sequence[str], label: int, wanted: Sequence[str | int] | None
+) -> tuple[int, ...]:
+    if wanted is None:
+        features = guess_features(table, label)
+    else:
+        features = [_find_column(names, column) for column in wanted]
+    if not features:
+        raise InvalidInput("At least one column of numbers is needed beside the label.")
+    if label in features:
+        raise InvalidInput(f"{quoted(names[label])} is the label, so it can't be a feature too.")
+    if len(set(features)) < len(features):
+        raise InvalidInput("A feature is chosen twice.")
+    check_size(0, len(features), kernel=False)
+    return tuple(features)
+
+
+def _choose_sides(
+    table: Table, classes: Classes, label: int, choices: Choices
+) -> tuple[str | None, str | None]:
+    names, where = classes.names, _describe(table, label)
+    if not names:
+        raise InvalidInput(f"The label, {where}, is empty.")
+    chosen: list[str | None] = []
+    for wanted in (choices.positive, choices.negative):
+        index = None if wanted is None else classes.find(wanted)
+        if wanted is not None and index is None:
+            raise InvalidInput(
+                f"There is no class {quoted(wanted)} in {where}. It has {_census(table, classes)}."
+            )
+        chosen.append(None if index is None else names[index])
+    positive, negative = chosen
+    if positive is None and negative is None:
+        if len(names) > 2:
+            raise InvalidInput(
+                f"The label, {where}, has {len(names):,} classes: {_census(table, classes)}. "
+                "Choose the positive class, and a negative one unless it is all the rest."
+            )
+        if len(names) == 2:
+            return names[1], names[0]
+        return (None, names[0]) if names[0] in ("-1", "0") else (names[0], None)
+    if positive == negative:
+        raise InvalidInput("The positive and the negative class must differ.")
+    if len(names) == 2:
+        first_is_positive = positive == names[0] or negative == names[1]
+        return (names[0], names[1]) if first_is_positive else (names[1], names[0])
+    return positive, negative
+
+
+def _gather(
+    table: Table, columns: list[Column], classes: Classes, recipe: Recipe, notes: list[str]
+) -> Selection:
+    labelled = classes.of_row >= 0
+    found = [None if n is None else classes.find(n) for n in (recipe.positive, recipe.negative)]
+    if recipe.classes == classes.names and len(classes.names) == 2 and found[0] == found[1]:
+        found = [1, 0]  # the app saves classes even if their names are the same
+    positive, negative = (labelled & (classes.of_row == index) for index in found)
+    if recipe.positive is None:
+        positive = labelled & ~negative
+    if recipe.negative is None:
+        negative = labelled & ~positive
+    wanted = positive | negative
+    for column in columns:
+        _check_numbers(table, column, np.flatnonzero(wanted & ~np.isfinite(column.numbers)))
+
+    X = np.column_stack([column.numbers for column in columns])
+    gaps = ~labelled | (wanted & np.isnan(X).any(axis=1))
+    kept = wanted & ~gaps
+    if not kept.any():
+        raise InvalidInput("No row of the chosen classes has a value in every chosen column.")
+
+    notes = [*table.notes, *notes]
+    if classes.respelled:
+        pairs = (f"{quoted(text)} as {quoted(name)}" for text, name in classes.respelled)
+        notes.append(f"Counted {listed(pairs, 5)}.")
+    if None in (recipe.positive, recipe.negative):
+        if rest := [quoted(name) for i, name in enumerate(classes.names) if i not in found]:
+            notes.append(f"The rest is {listed(rest)}.")
+    elif others := int((labelled & ~wanted).sum()):
+        notes.append(f"Left out {counted(others, 'row')} of other classes.")
+    if gaps.any():
+        where = on_lines(table.lines[gaps], table.unit)
+        notes.append(f"Left out {counted(int(gaps.sum()), 'row')} with missing values: {where}.")
+    return Selection(
+        X=frozen(X[kept]),
+        y=frozen(np.where(positive[kept], 1.0, -1.0)),
+        features=tuple(column.name for column in columns),
+        classes=(_side_name(recipe.positive), _side_name(recipe.negative)),
+        notes=tuple(notes),
+        lines=table.lines[kept],
+        recipe=recipe,
+    )
+
+
+def _check_numbers(table: Table, column: Column, unread: Indices) -> None:
+    for row in unread:
+        if not is_missing(cell := column.cell(row)):
+            raise InvalidInput(
+                f"{table.unit.capitalize()} {table.lines[row]}: {quoted(cell)} in "
+                f"{quoted(column.name)} {complaint(cell)}."
+            )
+
+
+def _side_name(name: str | None) -> str:
+    return THE_REST if name is None else name
+
+
+def _describe(table: Table, index: int) -> str:
+    column = table.columns[index]
+    return f"{quoted(column.name)} (column {index + 1})" if column.is_named else column.name
+
+
+def _census(table: Table, classes: Classes) -> str:
+    """The classes with their sizes. A class of one row is often a slip, so it gets its line."""
+    rows = np.flatnonzero(classes.of_row >= 0)
+    sizes = np.bincount(classes.of_row[rows], minlength=len(classes.names))
+    lines = np.zeros_like(sizes)
+    lines[classes.of_row[rows]] = table.lines[rows]
+    return listed(
+        f"{quoted(name)} ({f'{table.unit} {line}' if size == 1 else counted(size, 'row')})"
+        for name, size, line in zip(classes.names, sizes, lines, strict=True)
+    )

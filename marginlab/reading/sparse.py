@@ -1,0 +1,75 @@
+"""LIBSVM's sparse format: `label index:value index:value …`, where a feature left out is 0."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+
+from core.problem import InvalidInput, frozen
+from marginlab.limits import MAX_FEATURES, MAX_ROWS
+from marginlab.reading.numerals import parse_number, parse_numbers
+from marginlab.reading.table import Column, Table, check_shape
+from marginlab.reading.wording import quoted
+
+_START = re.compile(r"[^\s:;]+\s+(qid:\d+\s+)?\d+:[^\s:;]+(\s+\d+:|$)")
+_INDICES = {str(index): index for index in range(MAX_FEATURES + 1)}
+
+
+def is_sparse(lines: Sequence[str]) -> bool:
+    # A row with the label alone is all zeros, and tells nothing.
+    telling = [text for _, text in islice(_content(lines), 100) if len(text.split(None, 1)) > 1]
+    return 2 * sum(_START.match(text) is not None for text in telling) >= max(1, len(telling))
+
+
+def read_sparse(lines: Sequence[str]) -> Table:
+    rows = list(islice(_content(lines), MAX_ROWS + 1))
+    check_shape(len(rows), 0)
+    X = np.zeros((len(rows), MAX_FEATURES + 1))
+    labels: list[str] = []
+    mentioned: set[int] = set()
+    for row, (line, text) in enumerate(rows):
+        label, *pairs = text.split()
+        if ":" in label:
+            raise InvalidInput(f"Line {line} starts with {quoted(label)} instead of a label.")
+        entries = [_entry(pair, line) for pair in pairs if not pair.startswith("qid:")]
+        values = dict(entries)
+        if len(values) < len(entries):
+            raise InvalidInput(f"Line {line} gives the same feature twice.")
+        X[row, list(values)] = list(values.values())
+        labels.append(label)
+        mentioned.update(values)
+
+    indices = range(min(mentioned | {1}), max(mentioned, default=0) + 1)
+    columns = [Column(f"x{index}", frozen(X)[:, index]) for index in indices]
+    numbers = frozen(parse_numbers(labels, "."))
+    columns.append(Column("label", numbers, labels, is_text=bool(np.isnan(numbers).all())))
+    return Table(
+        tuple(columns),
+        np.array([line for line, _ in rows], dtype=np.intp),
+        ("Read in LIBSVM's sparse format.",),
+        label=len(columns) - 1,
+        is_sparse=True,
+    )
+
+
+def _content(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(lines, 1):
+        if (text := line.partition("#")[0].strip()) and not text.startswith("```"):
+            yield number, text
+
+
+def _entry(pair: str, line: int) -> tuple[int, float]:
+    index, _, text = pair.partition(":")
+    try:
+        value = float(text)
+    except ValueError:
+        value = parse_number(text, marks="")
+    if not index.isascii() or not index.isdigit() or not math.isfinite(value):
+        raise InvalidInput(f"Line {line}: {quoted(pair)} isn't index:value with a finite value.")
+    if (position := _INDICES.get(index.lstrip("0") or "0")) is None:
+        raise InvalidInput(
+            f"Line {line}: {quoted(pair)} is past the limit of {MAX_FEATURES} features."
+        )
+    return position, value

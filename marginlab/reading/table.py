@@ -1,0 +1,66 @@
+"""What every format is read into, before any column is chosen."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.problem import Floats, Indices, InvalidInput
+from marginlab.limits import MAX_FEATURES, MAX_FILE_BYTES, MAX_ROWS
+
+# Room beside the features for the label, row numbers and text.
+MAX_COLUMNS = MAX_FEATURES + 20
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    numbers: Floats  # NaN where a cell is missing or isn't a number
+    cells: Sequence[str] | None = None  # the text, kept only if `numbers` doesn't say it all
+    is_text: bool = False  # as opposed to numbers, perhaps with some broken cells
+    is_named: bool = True
+
+    def cell(self, row: int) -> str:
+        return number_text(self.numbers[row]) if self.cells is None else self.cells[row]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: tuple[Column, ...]
+    lines: Indices  # where each row stands in the file, counted from 1
+    notes: tuple[str, ...]
+    unit: str = "line"  # what `lines` counts
+    label: int | None = None  # the label's column, where the format fixes it
+    classes: tuple[str, str] | None = None  # the names of +1 and −1, in a file saved by the app
+    is_sparse: bool = False  # a feature that is never mentioned is 0
+
+    def __post_init__(self) -> None:
+        check_shape(len(self.lines), len(self.columns))
+        if len(self.lines) == 0:
+            raise InvalidInput("The file has no rows of data.")
+        if len(self.columns) < 2:
+            raise InvalidInput("There is only one column, but a point needs a feature and a label.")
+
+    @property
+    def has_header(self) -> bool:
+        return any(column.is_named for column in self.columns)
+
+
+def number_text(number: float) -> str:
+    """The shortest text that reads back as this number; nothing for NaN."""
+    return "" if np.isnan(number) else repr(float(number) + 0.0).removesuffix(".0")
+
+
+def check_shape(rows: int, columns: int) -> None:
+    if rows > MAX_ROWS:
+        raise InvalidInput(f"The file has more rows than the limit of {MAX_ROWS:,}.")
+    if columns > MAX_COLUMNS:
+        raise InvalidInput(
+            f"The file has {columns:,} columns; the limit is {MAX_FEATURES} features."
+        )
+
+
+def check_bytes(size: int, *, unpacked: bool = False) -> None:
+    if size > MAX_FILE_BYTES:
+        subject = "Unpacked, the file" if unpacked else "The file"
+        raise InvalidInput(f"{subject} is larger than the limit of {MAX_FILE_BYTES >> 20} MB.")

@@ -1,0 +1,87 @@
+"""CSV files for spreadsheets: text stays text, and numbers keep every digit."""
+
+import csv
+import io
+import json
+import math
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import fields
+from functools import partial
+
+import numpy as np
+
+from core.problem import Floats
+from core.solvers.mistakes import MistakeStep
+from core.steps import Step
+
+Cell = float | str | None
+TraceRow = dict[str, Cell]
+
+_SAVED_LABEL = re.compile(r'label \(\+1 = ("(?:[^"\\]|\\.)*"), -1 = ("(?:[^"\\]|\\.)*")\)')
+
+
+def table_csv(rows: Iterable[Iterable[Cell]]) -> bytes:
+    """UTF-8 with the signature that Excel needs to recognise it."""
+    output = io.StringIO()
+    # Quoted, since a spreadsheet that splits on another separator would start a cell there.
+    writer = csv.writer(output, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerows([_guarded(c) if isinstance(c, str) else c for c in row] for row in rows)
+    return output.getvalue().encode("utf-8-sig", errors="replace")
+
+
+def points_csv(X: Floats, y: Floats, features: Sequence[str], classes: Sequence[str]) -> bytes:
+    """Labels are written as ±1, and the header says which classes these are (+1 first)."""
+    positive, negative = map(partial(json.dumps, ensure_ascii=False), classes)
+    header = [*features, f"label (+1 = {positive}, -1 = {negative})"]
+    points = ([*x, int(label)] for x, label in zip(X.tolist(), y, strict=True))
+    return table_csv([header, *points])
+
+
+def saved_classes(heading: str) -> tuple[str, str] | None:
+    """The classes in a label's heading from `points_csv`, or None for any other heading."""
+    match = _SAVED_LABEL.fullmatch(heading)
+    try:
+        return (json.loads(match[1]), json.loads(match[2])) if match else None
+    except ValueError:
+        return None
+
+
+def unguarded(text: str) -> str:
+    """The text as it was before it was written."""
+    return text.removeprefix("'")
+
+
+def trace_rows(steps: Iterable[Step]) -> list[TraceRow]:
+    """A row for each step of any solver, all with the same keys. Points are counted from 1."""
+    rows = [_trace_row(step) for step in steps]
+    keys = dict.fromkeys(key for row in rows for key in row)
+    return [{key: row.get(key) for key in keys} for row in rows]
+
+
+def trace_csv(steps: Iterable[Step]) -> bytes:
+    rows = trace_rows(steps)
+    return table_csv([*(row.keys() for row in rows[:1]), *(row.values() for row in rows)])
+
+
+def _trace_row(step: Step) -> TraceRow:
+    row: TraceRow = {"t": step.t}
+    if isinstance(step, MistakeStep):
+        row |= {"point": None if step.index is None else step.index + 1, "errors": step.errors}
+    elif (touched := getattr(step, "touched", None)) is not None:
+        # A step on all points would list them all, and say nothing by it.
+        points = [int(index) + 1 for index in touched] if len(touched) <= 2 else []
+        row["point"], row["second_point"] = [*points, None, None][:2]
+    for field in fields(step):
+        value = getattr(step, field.name)
+        value = value.item() if isinstance(value, np.generic) else value
+        if field.name not in ("index", "previous") and isinstance(value, int | Cell):
+            row[field.name] = None if isinstance(value, float) and math.isinf(value) else value
+    if (w := step.model.w) is not None:
+        row |= {f"w{number}": value for number, value in enumerate(w.tolist(), 1)}
+    return row | {"b": float(step.model.b)}
+
+
+def _guarded(text: str) -> str:
+    """Only text that starts with a letter is sure not to be taken for a formula or a number."""
+    return text if text[:1].isalpha() else f"'{text}"

@@ -1,0 +1,28 @@
+from pathlib import Path
+
+import pytest
+
+from tests.cli.known_answers import FILE_CASES, POINT_CASES
+
+COURSE_FILES = Path(__file__).parents[3] / "shared" / "data"
+
+
+def check(result, expected):
+    for key, value in expected.items():
+        exact = value is None or isinstance(value, str)
+        assert result[key] == (value if exact else pytest.approx(value, rel=1e-5, abs=1e-5)), key
+
+
+@pytest.mark.parametrize("name", POINT_CASES)
+def test_typed_points(fit, name):
+    points, flags, expected = POINT_CASES[name]
+    text = "".join(",".join(map(str, point)) + "\n" for point in points)
+    check(fit(text, f"{flags} --json").json, expected)
+
+
+@pytest.mark.skipif(not COURSE_FILES.is_dir(), reason="the course files aren't in ../shared/data")
+@pytest.mark.parametrize("name", FILE_CASES)
+def test_course_files(run, monkeypatch, name):
+    file, flags, expected = FILE_CASES[name]
+    monkeypatch.chdir(COURSE_FILES)
+    check(run("fit", file, *flags.split(), "--json").json, expected)
