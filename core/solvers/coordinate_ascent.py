@@ -68,9 +68,9 @@ def _coordinate_ascent(dual: Dual, rate: float) -> Solver[DualStep]:
         work = step.work + n * (1 if dual.gram.linear else changed)
         step = dual.step(step.t + 1, c, scores, [i], work)
         yield step
-        D = float(c.sum()) - step.norm**2 / 2
-        best = max(best, D)
-        if D < -EXPLODED * (1 + best) or overshoot.lasts(bad_step=D < 0.8 * best):
+        height = float(c.sum()) - step.norm**2 / 2
+        best = max(best, height)
+        if height < -EXPLODED * (1 + best) or overshoot.lasts(bad_step=height < 0.8 * best):
             return DIVERGED
     return stop
 
