@@ -23,6 +23,7 @@ from marginlab.reading import (
     select,
     select_test,
 )
+from marginlab.reading.selection import ChoiceNeeded
 from marginlab.reading.wording import printable
 
 
@@ -68,5 +69,7 @@ def _table_in(path: str) -> Iterator[Table]:
     try:
         with progress(lambda: f"Reading {printable(path)}"):
             yield read_table(data, path)
+    except ChoiceNeeded as error:
+        raise InvalidInput(f"{path}: {error} Choose it with --{error.choice}.") from None
     except InvalidInput as error:
         raise InvalidInput(f"{path}: {error}") from None

@@ -136,6 +136,7 @@ def _check(options: argparse.Namespace) -> None:
         as_number(values["lambda"], "--lambda", low=0)
     if options.C is not None:
         as_number(options.C, "--C", low=0, strict=True)
+        as_number(1 / options.C, "1 divided by --C")
     if options.max_steps is not None:
         as_count(options.max_steps, "--max-steps")
     if options.file == options.test == "-":

@@ -63,6 +63,7 @@ def _form() -> Imported | None:
         _show_table(table)
     with controls:
         choices = _choose(table, key)
+    with preview:
         standardize = st.checkbox(
             "Standardise the features",
             key="import_standardize",
@@ -136,7 +137,7 @@ def _show_table(table: Table) -> None:
         for title, column in zip(_titles(table), table.columns, strict=True)
     }
     lines = pd.Index(table.lines[:_PREVIEW_ROWS], name=table.unit)
-    st.dataframe(pd.DataFrame(cells, index=lines), height=200, row_height=27)
+    st.dataframe(pd.DataFrame(cells, index=lines), height=173, row_height=27)
 
 
 def _choose(table: Table, key: str) -> Choices:
@@ -181,8 +182,11 @@ def _choose_features(table: Table, label: int, key: str) -> list[int]:
     titles, usual = _titles(table), guess_features(table, label)
     options = [i for i, column in enumerate(table.columns) if i != label and not column.is_text]
     if len(usual) > 2:
-        ways = ["Draw and edit two", "Train on more"]
-        wants_two = st.radio("Features", ways, horizontal=True, key=f"{key}_way") == ways[0]
+        ways = ["Draw and edit two", "Train on all"]
+        way = st.radio(
+            "Features", ways, horizontal=True, label_visibility="collapsed", key=f"{key}_way"
+        )
+        wants_two = way == ways[0]
     else:
         wants_two = True
     if not wants_two or len(usual) < 2:

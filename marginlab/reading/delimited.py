@@ -9,15 +9,15 @@ from core.problem import InvalidInput
 from core.steps import counted
 from marginlab.reading.grid import grid_table
 from marginlab.reading.layout import MAX_GRID_ROWS, Row
-from marginlab.reading.numerals import NO_LABEL, is_number
+from marginlab.reading.numerals import is_number
 from marginlab.reading.table import MAX_COLUMNS, Table, check_shape
 from marginlab.reading.wording import on_lines
+from marginlab.spreadsheet import saved_classes
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 
-_COMMENT = re.compile(
-    rf"\s*(?!{'|'.join(map(re.escape, sorted(NO_LABEL - {''})))})(#+|%+|//)", re.I
-)
+# A spreadsheet's #N/A and a colour such as #ff0000 are data.
+_COMMENT = re.compile(r"\s*+(?!#n/a|#[\w/]+[!?]|#[\da-f]{6}[^\w.])(#+|%+|//)", re.I)
 # Excel's hint at the separator, and Markdown's code fences and table rules.
 _DECORATION = re.compile(r'\s*(?:"?sep=.?"?|```\w*|(?=.*---)[-|:+ ]++)\s*', re.I)
 _SEVERAL_NUMBERS = re.compile(r"[-+.]*+\d[-+.\deE]*+(?:[\s,;|]++[-+.]*+\d[-+.\deE]*+)+")
@@ -90,9 +90,7 @@ def _rows(lines: Sequence[str], separator: str, comments: list[int]) -> Iterator
 
     try:
         for cells in _cells(content(), separator):
-            if any(_digits_found(lines[number - 1], separator) for number in taken[1:-1]) or (
-                len(taken) > 1 and '"' not in lines[taken[-1] - 1]
-            ):
+            if len(taken) > 1 and _swallows_rows(cells, [lines[n - 1] for n in taken], separator):
                 raise csv.Error
             if any(map(str.strip, cells)):
                 row = Row(taken[0], cells)
@@ -104,6 +102,13 @@ def _rows(lines: Sequence[str], separator: str, comments: list[int]) -> Iterator
         raise InvalidInput(
             f"Line {taken[0]} has a quotation mark that isn't closed, or a very long cell."
         ) from None
+
+
+def _swallows_rows(cells: list[str], lines: list[str], separator: str) -> bool:
+    """Whether a row spans these lines because of a stray quotation mark."""
+    if saved_classes(cells[-1]):
+        return False
+    return '"' not in lines[-1] or any(_digits_found(line, separator) for line in lines[1:-1])
 
 
 def _commented_header(lines: Sequence[str], first: Row, separator: str) -> Row | None:

@@ -9,9 +9,9 @@ import chardet
 from core.problem import InvalidInput
 from marginlab.reading.delimited import read_delimited
 from marginlab.reading.sparse import is_sparse, read_sparse
-from marginlab.reading.table import Table, check_bytes
+from marginlab.reading.table import MAX_LINES, Table, check_bytes, check_shape
 
-_ARFF = re.compile(r"^[ \t]*@(relation|attribute)\s", re.I | re.M)
+_ARFF = re.compile(r"(?:\s++|%[^\r\n]*+)*+@(?:relation|attribute)\s", re.I)
 _FORMATS = "Use delimited text, xlsx, LIBSVM's format, ARFF or a MATLAB .mat file."
 
 
@@ -31,8 +31,11 @@ def read_table(data: bytes, name: str = "") -> Table:
     text = _decode(data)
     if not text.strip():
         raise InvalidInput("The file is empty.")
+    # Empty rows and comments don't count towards the limit of rows, but they too must end.
+    if (count := max(text.count("\n"), text.count("\r"))) > MAX_LINES:
+        check_shape(count, 0)
     lines = io.StringIO(text, newline="").readlines()
-    if any(map(_ARFF.match, lines[:2000])):
+    if _ARFF.match(text):
         from marginlab.reading.weka import read_arff
 
         return read_arff(lines)

@@ -13,7 +13,7 @@ from marginlab.spreadsheet import saved_classes, unguarded
 
 
 def grid_table(rows: list[Row], notes: Sequence[str], separator: str | None) -> Table:
-    """`separator` is None for a sheet, whose numbers are spelled with a decimal point."""
+    """`separator` is None for a sheet."""
     layout, unit = find_layout(rows, separator), "line" if separator else "row"
     check_shape(len(layout.data), layout.width)
     names = layout.header.cells[: layout.width] if layout.header else [""] * layout.width
@@ -48,15 +48,14 @@ def grid_table(rows: list[Row], notes: Sequence[str], separator: str | None) -> 
 def _decimal_marks(columns: list[tuple[str, ...]], separator: str | None) -> list[str]:
     """The marks in use in each column: by its own cells, or else by the rest of the file."""
     own = [proven_marks(cells) for cells in columns]
-    elsewhere = "".join(sorted(set("".join(own)))) if separator else ""
+    elsewhere = "".join(sorted(set("".join(own))))
     marks = []
     for cells, mark in zip(columns, own, strict=True):
-        text = "".join(cells)
+        mark, has_comma = mark or elsewhere, "," in "".join(cells)
+        if separator is None and has_comma and mark == ".":
+            mark = ""  # the points are from true numbers, which say nothing about text cells
         # Semicolons suggest a decimal comma, so there even 1.234 needs proof.
-        if separator is None and "." in text:
-            marks.append("." if "," not in text else ",.")
-        else:
-            marks.append(mark or elsewhere or ("" if "," in text or separator == ";" else "."))
+        marks.append(mark or ("" if has_comma or separator == ";" else "."))
     return marks
 
 

@@ -57,17 +57,22 @@ def find_layout(rows: list[Row], separator: str | None) -> Layout:
     width = max(row.filled for row in rows if len(row.cells) == usual)
     check_shape(0, width)
 
-    first = rows.index(_first_clean_row(regular, width))
+    numeric = _numeric_columns(regular, width)
+    first = rows.index(_first_clean_row(regular, numeric))
     if _is_header_with_numbers(rows[first], rows[first + 1 :]):
         first += 1
     header = _choose_header(rows[:first], rows[first:], width, separator)
     if header is not None and header.filled <= usual:
         width = max(width, header.filled)
     start = rows.index(header) + 1 if header else 0
-    while start < first and _is_remark(rows[start], width):
+    while start < first and (
+        _is_remark(rows[start], width, regular) or _is_units(rows[start], width, numeric)
+    ):
         start += 1
     end = len(rows)
-    while end > first + 1 and (_is_remark(rows[end - 1], width) or _is_summary(rows, end - 1)):
+    while end > max(first + 1, len(rows) - _SAMPLE) and (
+        _is_remark(rows[end - 1], width, regular) or _is_summary(rows, end - 1)
+    ):
         end -= 1
 
     data = rows[start:end]
@@ -80,14 +85,17 @@ def find_layout(rows: list[Row], separator: str | None) -> Layout:
     return Layout(header, data, skipped + rows[end:], width)
 
 
-def _first_clean_row(rows: list[Row], width: int) -> Row:
-    """The first row with a number in every column that usually has one."""
+def _numeric_columns(rows: list[Row], width: int) -> list[int]:
     later = rows[len(rows) // 2 :]
-    numeric = [
+    return [
         column
         for column in range(width)
         if 2 * sum(is_meant_as_number(row.cells[column]) for row in later) > len(later)
     ]
+
+
+def _first_clean_row(rows: list[Row], numeric: list[int]) -> Row:
+    """The first row with a number in every column that usually has one."""
     clean = (row for row in rows if all(is_meant_as_number(row.cells[i]) for i in numeric))
     return next((row for row in clean if row.has_number), rows[0])
 
@@ -106,6 +114,8 @@ def _choose_header(
     above: list[Row], below: list[Row], width: int, separator: str | None
 ) -> Row | None:
     """Of the rows above the data, the one with the most names; in a tie, the nearest."""
+    if above and saved_classes(above[-1].cells[-1]):
+        return above[-1]
 
     def names(row: Row) -> int:
         cells = {cell.strip() for cell in row.cells if not is_missing(cell)}
@@ -113,7 +123,7 @@ def _choose_header(
 
     def could_be_header(row: Row) -> bool:
         if row.has_number:
-            return _is_header_with_numbers(row, below) or saved_classes(row.cells[-1]) is not None
+            return _is_header_with_numbers(row, below)
         if len(row.cells) == width - 1 and _starts_with_row_names(below):
             return names(row) > 1
         if len(row.cells) >= width >= row.filled:
@@ -125,12 +135,18 @@ def _choose_header(
     return max(candidates, key=lambda row: (row.filled <= width, names(row)), default=None)
 
 
-def _is_remark(row: Row, width: int) -> bool:
-    """A title, a row of units or a footnote, as opposed to data with gaps or slips."""
-    if not width <= len(row.cells) or row.filled > width:
-        return not is_number(row.cells[0]) and (len(row.cells) != 2 or not row.has_number)
-    has_gap = any(cell.strip() and is_missing(cell) for cell in row.cells)
-    return not has_gap and not any(map(is_meant_as_number, row.cells)) and row.cells[0] != ""
+def _is_remark(row: Row, width: int, regular: list[Row]) -> bool:
+    """A title or a footnote, as opposed to data with gaps or slips."""
+    start = row.cells[0]
+    if len(row.cells) >= width >= row.filled > 1 or is_missing(start) or is_number(start):
+        return False
+    return _occurs_nowhere(start, 0, regular)
+
+
+def _is_units(row: Row, width: int, numeric: list[int]) -> bool:
+    if len(row.cells) < width or any(map(is_meant_as_number, row.cells)):
+        return False
+    return not all(is_missing(row.cells[column]) for column in numeric)
 
 
 def _is_summary(rows: list[Row], index: int) -> bool:

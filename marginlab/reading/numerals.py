@@ -85,11 +85,16 @@ def is_meant_as_number(cell: str) -> bool:
     return is_number(cell) or _DECORATED.fullmatch(cell.strip()) is not None
 
 
+def unambiguous(decimal: str) -> str:
+    """The decimal, spelled so that its mark can't be taken for a thousands mark."""
+    return f"{decimal}0" if _EITHER_WAY.fullmatch(decimal) else decimal
+
+
 def complaint(cell: str) -> str:
     """Why the cell gave no value."""
     if match := _EITHER_WAY.fullmatch(cell.translate(_PLAIN_SIGNS).strip()):
         whole, decimal = match[0].replace(match[1], ""), match[0].replace(",", ".")
-        return f"could mean {whole} or {decimal}. Write {whole} or {match[0]}0"
+        return f"could mean {whole} or {decimal}. Write it as {whole} or as {unambiguous(match[0])}"
     return "is not a finite number"
 
 

@@ -17,6 +17,14 @@ from marginlab.reading.wording import listed, on_lines, quoted
 THE_REST = "the rest"
 
 
+class ChoiceNeeded(InvalidInput):
+    """The table is sound, but the field `choice` of `Choices` can't be guessed."""
+
+    def __init__(self, message: str, choice: str) -> None:
+        super().__init__(message)
+        self.choice = choice
+
+
 @dataclass(frozen=True)
 class Choices:
     """What is None is guessed. Columns go by name, or by number from 1."""
@@ -63,8 +71,8 @@ def select(table: Table, choices: Choices = Choices()) -> Selection:
     names = tuple(column.name for column in table.columns)
     label = guess_label(table) if choices.label is None else _find_column(names, choices.label)
     if label is None:
-        raise InvalidInput(
-            f"It isn't clear which column is the label. Choose one of {listed(map(quoted, names))}."
+        raise ChoiceNeeded(
+            f"It isn't clear which column is the label: {listed(map(quoted, names))}.", "label"
         )
     features = _choose_features(table, names, label, choices.features)
     classes = table_classes(table, label)
@@ -91,16 +99,15 @@ def select_test(table: Table, training: Selection) -> Selection:
         known = {column.name: column for column in table.columns}
         columns = [known.get(name, Column(name, zeros)) for name in training.features]
         label = len(names) - 1
+    elif recipe.by_name and table.has_header and names != recipe.names:
+        columns = [table.columns[_find_column(names, name)] for name in training.features]
+        label = len(names) - 1 if table.classes else _find_column(names, recipe.names[recipe.label])
+    elif len(names) == len(recipe.names):
+        columns, label = [table.columns[index] for index in recipe.features], recipe.label
     else:
-        wanted = [recipe.label, *recipe.features]
-        if recipe.by_name and table.has_header and names != recipe.names and not table.classes:
-            wanted = [_find_column(names, recipe.names[index]) for index in wanted]
-        elif len(names) != len(recipe.names):
-            raise InvalidInput(
-                f"The test file has {len(names)} columns, "
-                f"but the training file has {len(recipe.names)}."
-            )
-        label, columns = wanted[0], [table.columns[index] for index in wanted[1:]]
+        raise InvalidInput(
+            f"There are {len(names)} columns, but the training file has {len(recipe.names)}."
+        )
 
     classes, trained = table_classes(table, label), Classes(recipe.classes, training.lines)
     new = [name for name in classes.names if trained.find(name) is None]
@@ -176,9 +183,10 @@ def _choose_sides(
     positive, negative = chosen
     if positive is None and negative is None:
         if len(names) > 2:
-            raise InvalidInput(
+            raise ChoiceNeeded(
                 f"The label, {where}, has {len(names):,} classes: {_census(table, classes)}. "
-                "Choose the positive class, and a negative one unless it is all the rest."
+                "One of them must be +1, against another or against the rest.",
+                "positive",
             )
         if len(names) == 2:
             return names[1], names[0]

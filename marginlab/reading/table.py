@@ -10,6 +10,7 @@ from marginlab.limits import MAX_FEATURES, MAX_FILE_BYTES, MAX_ROWS
 
 # Room beside the features for the label, row numbers and text.
 MAX_COLUMNS = MAX_FEATURES + 20
+MAX_LINES = 2**20  # those of a full sheet in Excel
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +22,10 @@ class Column:
     is_named: bool = True
 
     def cell(self, row: int) -> str:
-        return number_text(self.numbers[row]) if self.cells is None else self.cells[row]
+        """The number as it was understood, or else the text as it was written."""
+        if self.cells is not None and (self.is_text or np.isnan(self.numbers[row])):
+            return self.cells[row]
+        return number_text(self.numbers[row])
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,10 +10,9 @@ import openpyxl
 from core.problem import InvalidInput
 from marginlab.reading.grid import grid_table
 from marginlab.reading.layout import MAX_GRID_ROWS, Row
-from marginlab.reading.table import Table, check_bytes, check_shape, number_text
+from marginlab.reading.numerals import unambiguous
+from marginlab.reading.table import MAX_LINES, Table, check_bytes, check_shape, number_text
 from marginlab.reading.wording import listed, quoted
-
-_LAST_ROW = 2**20  # of any sheet that Excel can make
 
 
 def read_workbook(data: bytes) -> Table:
@@ -40,7 +39,7 @@ def read_workbook(data: bytes) -> Table:
 def _rows(sheet: Any) -> list[Row]:
     sheet.reset_dimensions()  # the size that a sheet declares is often wrong
     rows = []
-    for line, values in enumerate(sheet.iter_rows(max_row=_LAST_ROW, values_only=True), 1):
+    for line, values in enumerate(sheet.iter_rows(max_row=MAX_LINES, values_only=True), 1):
         if values.count(None) < len(values):
             row = Row(line, [_text(value) for value in values])
             if filled := row.filled:
@@ -53,4 +52,4 @@ def _rows(sheet: Any) -> list[Row]:
 def _text(value: object) -> str:
     if value is None:
         return ""
-    return number_text(value) if isinstance(value, float) else str(value)
+    return unambiguous(number_text(value)) if isinstance(value, float) else str(value)

@@ -126,7 +126,8 @@ FILE_CASES = {
     ),
     "digits, 1 against 5": (
         "features.train",
-        "--label 1 --positive 1 --negative 5 --kernel polynomial --gamma 1 --coef0 1 --degree 5 --C 1 --test features.test",
+        "--label 1 --positive 1 --negative 5 "
+        "--kernel polynomial --gamma 1 --coef0 1 --degree 5 --C 1 --test features.test",
         {"n": 1561, "train_errors": 5, "test_errors": 9, "objective": 0.00944275},
     ),
     "LIBSVM sample": (
@@ -153,7 +154,8 @@ FILE_CASES = {
     ),
     "penguins, with gaps": (
         "penguins.csv",
-        "--label species --positive Gentoo --negative Adelie --features bill_depth_mm,body_mass_g --hard",
+        "--label species --positive Gentoo --negative Adelie "
+        "--features bill_depth_mm,body_mass_g --hard",
         {"n": 274, "w": [-1.1666667, 0.003], "b": -5.4333333},
     ),
     "y is a coordinate": (

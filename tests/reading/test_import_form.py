@@ -1,0 +1,85 @@
+import pytest
+from streamlit.testing.v1 import AppTest
+
+SCRIPT = """
+import streamlit as st
+from marginlab.import_form import import_form
+st.session_state["imported"] = import_form()
+"""
+PETS = "a,b,c,pet\n1.5,2,3,cat\n4,5,6,dog\n7,8,9,eel\n1,,1,cat\n2,2,2,dog\n"
+
+
+def pasted(text):
+    app = AppTest.from_string(SCRIPT, default_timeout=30).run()
+    app.radio[0].set_value("Paste").run()
+    return app.text_area[0].set_value(text).run()
+
+
+def widget(app, label):
+    widgets = (*app.selectbox, *app.radio, *app.multiselect)
+    return next(each for each in widgets if each.label == label)
+
+
+def accept(app):
+    assert app.session_state["imported"] is None
+    return app.button[0].click().run().session_state["imported"]
+
+
+def alerts(app):
+    assert not app.exception
+    return [element.proto.body for element in app.get("html")]
+
+
+def test_the_defaults_are_two_features_and_one_class_against_the_rest():
+    app = pasted(PETS)
+    assert "Left out 1 row with missing values: line 5." in app.text[0].value
+    points = accept(app)
+    assert (points.features, points.classes) == (("a", "b"), ("cat", "the rest"))
+    assert (points.y.tolist(), points.test_X, points.standardize) == ([1, -1, -1, -1], None, False)
+    assert app.run().session_state["imported"] is None
+
+
+def test_every_choice_reaches_the_points():
+    app = pasted(PETS)
+    widget(app, "Class +1").set_value("dog").run()
+    widget(app, "Class −1").set_value("eel").run()
+    widget(app, "Features").set_value("Train on all").run()
+    points = accept(app.checkbox[0].check().run())
+    assert points.X.tolist() == [[4, 5, 6], [7, 8, 9], [2, 2, 2]]
+    assert (points.classes, points.standardize) == (("dog", "eel"), True)
+
+
+def test_swapping_two_classes():
+    app = pasted("3,3,yes\n1,1,no\n")
+    assert accept(widget(app, "Class +1").set_value("no").run()).classes == ("no", "yes")
+
+
+def test_choices_do_not_carry_over_to_other_data():
+    app = pasted(PETS)
+    widget(app, "Up").set_value(2).run()
+    points = accept(app.text_area[0].set_value("k,u,v\np,0.5,2\nq,1.5,3\n").run())
+    assert points.features == ("u", "v")
+
+
+def test_an_unclear_label_can_be_chosen():
+    app = pasted("a,0,1\nb,1,0\na,1,1\n")
+    assert "which column is the label" in alerts(app)[0] and not app.button
+    assert accept(widget(app, "Label").set_value(0).run()).classes == ("b", "a")
+
+
+def test_uploading_with_a_test_file():
+    app = AppTest.from_string(SCRIPT, default_timeout=30).run()
+    app.file_uploader[0].upload("pets.csv", PETS.encode()).run()
+    app.file_uploader[1].upload("test.csv", b"pet,b,a\ncat,1,2\n").run()
+    points = accept(app)
+    assert (points.test_X.tolist(), points.test_y.tolist()) == ([[2, 1]], [1])
+
+
+@pytest.mark.parametrize("broken", ["", "<img src=x>,2,**p**\n"])
+def test_text_from_the_file_is_never_markup(broken):
+    app = pasted("<b>u</b>,**v**,k\n1,2,**p**\n3,4,<i>q\n5,6,<i>q\n" + broken)
+    assert not (app.markdown or app.caption or app.error)
+    assert all("**" not in each.label for each in app.selectbox)
+    if broken:
+        (alert,) = alerts(app)
+        assert "Line 5: “&lt;img src=x&gt;”" in alert and not app.button
