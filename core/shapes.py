@@ -119,7 +119,8 @@ class Outlier(Blobs):
         X = self.place(draw, setting)
         # On the roomier side of the line, behind the other class.
         side = -math.copysign(1, setting.line.b)
-        X[np.argmax(draw.y != side)] = setting.beside_line(np.array([1.0]), np.array([5 * side]))[0]
+        stray = np.flatnonzero(draw.y != side)[:1]
+        X[stray] = setting.beside_line(np.array([1.0]), np.array([5 * side]))
         return X
 
 
