@@ -33,7 +33,7 @@ def parse_options(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> 
     )
     parser.epilog, parser.formatter_class = _EXAMPLES, argparse.RawDescriptionHelpFormatter
     add = parser.add_argument
-    add("file", metavar="FILE", help="delimited text, xlsx, LIBSVM, ARFF or .mat; - is the input")
+    add("file", metavar="FILE", help="delimited text, xlsx, LIBSVM, ARFF or .mat; - for stdin")
     add("--model", choices=["svm", "pla", "pocket"], default="svm", help="default: svm")
     add("--json", action="store_true", help="print the result as JSON, and notes on stderr")
     _add_data_flags(parser)

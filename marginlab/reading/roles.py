@@ -27,15 +27,18 @@ def guess_label(table: Table) -> int | None:
 
     kinds = {index: _label_kind(table.columns[index]) for index in usable}
     for wanted in (("text", "±1", "0/1"), ("whole",), ("constant",)):
-        candidates = [index for index in usable if kinds[index] in wanted]
+        if not (candidates := [index for index in usable if kinds[index] in wanted]):
+            continue
         # Beside an x, a y is a coordinate.
-        called_y = [i for i in candidates if names[i] == "y" and "x" not in names.values()]
-        if called_y or len(candidates) == 1:
-            return (called_y or candidates)[0]
-        if candidates:
-            first, last = usable[0], usable[-1]
-            rival = first in candidates and kinds[first] != kinds[last] and kinds[first] != "0/1"
-            return last if last in candidates and (kinds[last] == "text" or not rival) else None
+        if "x" not in names.values() and (called_y := [i for i in candidates if names[i] == "y"]):
+            return called_y[0]
+        first, last = usable[0], usable[-1]
+        if last in candidates:
+            has_rival = kinds[first] in ("text", "±1") and kinds[last] not in ("text", kinds[first])
+            return None if has_rival else last
+        # A yes-or-no feature in the middle must not beat classes 1, 2, 3 at the end.
+        has_rival = len(candidates) > 1 or (candidates != [first] and kinds[last] == "whole")
+        return None if has_rival else candidates[0]
     return None
 
 
@@ -82,4 +85,4 @@ def _label_kind(column: Column) -> str | None:
         return "constant"
     if len(values) == 2 and values[1] == 1 and values[0] in (-1, 0):
         return "±1" if values[0] == -1 else "0/1"
-    return "whole" if len(values) <= max(2, len(column.numbers) // 2) else None
+    return "whole" if len(values) <= (len(column.numbers) + 1) // 2 else None

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from core.problem import Floats, frozen
+from core.problem import Floats, InvalidInput, frozen
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,4 +27,8 @@ class Standardizer:
         )
 
     def __call__(self, X: Floats) -> Floats:
-        return frozen((X - self.mean) / self.scale)
+        with np.errstate(over="ignore"):
+            scaled = (X - self.mean) / self.scale
+        if not np.isfinite(scaled).all():
+            raise InvalidInput("The numbers are too large to standardise.")
+        return frozen(scaled)

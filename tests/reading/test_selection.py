@@ -41,6 +41,7 @@ def test_the_greater_of_two_labels_is_positive(negative, positive):
         ("age,sex,ill\n30,m,1\n41,f,0\n52,m,0\n", ("age",)),
         ("id,a,kind\n17,0.5,p\n4,1.5,q\n", ("a",)),
         ("".join(f"{i},{i * i / 2},{i % 2}\n" for i in range(1, 9)), ("column 2",)),
+        ("1,2,1\n3,4,1\n", ("column 1", "column 2")),
         ("1,5,a\n2,3,b\n3,9,a\n", ("column 1", "column 2")),
         ("x,h,c\n" + "".join(f"{i},{i / 2},{i % 2}\n" for i in range(20)), ("x", "h")),
     ],
@@ -49,7 +50,9 @@ def test_guessed_columns(text, features):
     assert read(text).features == features
 
 
-@pytest.mark.parametrize("text", ["a,0,1\nb,1,0\na,1,1\n", "0.5,1.5\n2.5,3.5\n"])
+@pytest.mark.parametrize(
+    "text", ["a,0,1\nb,1,0\na,1,1\n", "0.5,1.5\n2.5,3.5\n", "0.5,0,1\n1.5,1,2\n2.5,1,2\n"]
+)
 def test_an_unclear_label_is_asked_for(text):
     assert "which column is the label" in refusal(text)
 
@@ -142,3 +145,8 @@ def test_standardising_agrees_with_scikit_learn():
 def test_standardising_constant_huge_and_tiny_columns():
     X = np.array([[0.1, 0, 1e300, 1e-300], [0.1, 0, -1e300, 3e-300]] * 3)
     np.testing.assert_allclose(Standardizer.fit(X)(X)[:2], [[0, 0, 1, -1], [0, 0, -1, 1]])
+
+
+def test_standardising_past_the_largest_float():
+    with pytest.raises(InvalidInput, match="too large"):
+        Standardizer.fit(np.array([[0], [1e-300]]))(np.array([[1e300]]))
