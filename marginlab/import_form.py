@@ -15,8 +15,9 @@ from core.problem import Floats, InvalidInput
 from core.steps import counted
 from marginlab.limits import MAX_FILE_BYTES
 from marginlab.reading import Choices, Selection, Table, read_table, select, select_test
+from marginlab.reading.classes import table_classes
 from marginlab.reading.roles import guess_features, guess_label
-from marginlab.reading.selection import THE_REST, table_classes
+from marginlab.reading.selection import THE_REST
 from marginlab.reading.wording import printable
 
 _PREVIEW_ROWS = 50

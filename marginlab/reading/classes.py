@@ -9,7 +9,7 @@ import numpy as np
 
 from core.problem import Indices
 from marginlab.reading.numerals import NO_LABEL, parse_number
-from marginlab.reading.table import Column, number_text
+from marginlab.reading.table import Column, Table, number_text
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +50,14 @@ def find_classes(column: Column) -> Classes:
             (text, name_of[key]) for text, key in keys.items() if key[1] and text != name_of[key]
         ),
     )
+
+
+def table_classes(table: Table, label: int) -> Classes:
+    """The classes in a column. A file saved by the app names its own."""
+    column = table.columns[label]
+    if table.classes and label == table.label and np.isin(column.numbers, (-1, 1)).all():
+        return Classes(table.classes[::-1], (column.numbers > 0).astype(np.intp))
+    return find_classes(column)
 
 
 def folded(text: str) -> str:

@@ -49,4 +49,6 @@ def _decode(data: bytes) -> str:
     try:
         return data.decode(guess["encoding"] or "")
     except (LookupError, UnicodeError):
-        raise InvalidInput(f"The file isn't text in a known encoding. {_FORMATS}") from None
+        raise InvalidInput(
+            f"The file isn't text in a known encoding, or holds control characters. {_FORMATS}"
+        ) from None

@@ -4,9 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.problem import frozen
+from core.problem import InvalidInput, frozen
 from marginlab.reading.layout import Row, find_layout
-from marginlab.reading.numerals import is_meant_as_number, is_missing, parse_numbers, proven_marks
+from marginlab.reading.numerals import (
+    is_meant_as_number,
+    is_missing,
+    is_number,
+    parse_numbers,
+    proven_marks,
+)
 from marginlab.reading.table import Column, Table, check_shape
 from marginlab.reading.wording import listed, on_lines, quoted
 from marginlab.spreadsheet import saved_classes, unguarded
@@ -24,6 +30,8 @@ def grid_table(rows: list[Row], notes: Sequence[str], separator: str | None) -> 
         for number, (name, cells) in enumerate(zip(names, texts, strict=False), 1)
         if name.strip() or any(map(str.strip, cells))
     ]
+    if separator == "\t" and not layout.header:
+        _check_spaces([cells for _, _, cells in used], layout.data[0].line)
     marks = _decimal_marks([cells for _, _, cells in used], separator)
     columns = []
     for position, ((_, name, cells), mark) in enumerate(zip(used, marks, strict=True), 1):
@@ -43,6 +51,16 @@ def grid_table(rows: list[Row], notes: Sequence[str], separator: str | None) -> 
     lines = np.array([row.line for row in layout.data], dtype=np.intp)
     label = len(columns) - 1 if classes else None
     return Table(tuple(columns), lines, tuple(notes), unit, label, classes)
+
+
+def _check_spaces(columns: list[tuple[str, ...]], line: int) -> None:
+    """Course files mix spaces and tabs, so without a header 100 200 may be two numbers."""
+    for cells in columns:
+        if all(" " in cell.strip() and is_number(cell) for cell in cells):
+            raise InvalidInput(
+                f"Line {line}: {quoted(cells[0])} could be one number or several. "
+                "Remove the spaces, or put a tab between all numbers."
+            )
 
 
 def _decimal_marks(columns: list[tuple[str, ...]], separator: str | None) -> list[str]:

@@ -1,11 +1,15 @@
-"""Guessing which column is the label, and which are features."""
+"""Which column is the label and which are features, as chosen or as guessed."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
-from marginlab.reading.classes import find_classes
+from core.problem import InvalidInput
+from marginlab.limits import check_size
+from marginlab.reading.classes import find_classes, folded
 from marginlab.reading.table import Column, Table
+from marginlab.reading.wording import listed, quoted
 
 LABEL_NAMES = frozenset(
     ["label", "labels", "class", "classes", "target", "category", "species", "outcome", "diagnosis"]
@@ -14,6 +18,43 @@ _IDENTIFIER = re.compile(r"(?i:(.*[ _.])?id)|.*[a-z](Id|ID)")
 _COUNTER = re.compile(r"#|index|idx|(row|obs)[ _.]?(names?|num|number)?|n[or]\.?|unnamed: 0", re.I)
 _COORDINATE = re.compile(r"[xyz]_?[\d₁₂₃]*", re.I)
 _MOST_CLASSES = 30
+
+
+def find_column(names: Sequence[str], wanted: str | int) -> int:
+    if isinstance(wanted, str):
+        for spelling in (str, lambda name: folded(name.replace("_", " "))):
+            found = [i for i, name in enumerate(names) if spelling(name) == spelling(wanted)]
+            if len(found) > 1:
+                raise InvalidInput(
+                    f"Columns {listed(i + 1 for i in found)} are all called {quoted(wanted)}. "
+                    "Choose by number."
+                )
+            if found:
+                return found[0]
+    numbers = [str(number) for number in range(1, len(names) + 1)]
+    if str(wanted).strip() not in numbers:
+        raise InvalidInput(
+            f"There is no column {quoted(str(wanted))}. "
+            f"The {len(names)} columns are {listed(map(quoted, names))}."
+        )
+    return int(wanted) - 1
+
+
+def choose_features(
+    table: Table, names: Sequence[str], label: int, wanted: Sequence[str | int] | None
+) -> tuple[int, ...]:
+    if wanted is None:
+        features = guess_features(table, label)
+    else:
+        features = [find_column(names, column) for column in wanted]
+    if not features:
+        raise InvalidInput("At least one column of numbers is needed beside the label.")
+    if label in features:
+        raise InvalidInput(f"{quoted(names[label])} is the label, so it can't be a feature too.")
+    if len(set(features)) < len(features):
+        raise InvalidInput("A feature is chosen twice.")
+    check_size(0, len(features), kernel=False)
+    return tuple(features)
 
 
 def guess_label(table: Table) -> int | None:
@@ -26,7 +67,7 @@ def guess_label(table: Table) -> int | None:
         return named[0] if len(named) == 1 else None
 
     kinds = {index: _label_kind(table.columns[index]) for index in usable}
-    for wanted in (("text", "±1", "0/1"), ("whole",), ("constant",)):
+    for wanted in (("text", "±1", "0/1"), ("whole",), ("weak",)):
         if not (candidates := [index for index in usable if kinds[index] in wanted]):
             continue
         # Beside an x, a y is a coordinate.
@@ -76,13 +117,13 @@ def _label_kind(column: Column) -> str | None:
         return (
             None
             if not classes.names or not repeats
-            else ("text" if len(classes.names) > 1 else "constant")
+            else ("text" if len(classes.names) > 1 else "weak")
         )
     values = np.unique(column.numbers[~np.isnan(column.numbers)])
     if len(values) > _MOST_CLASSES or (values != np.round(values)).any():
         return None
-    if len(values) == 1:
-        return "constant"
     if len(values) == 2 and values[1] == 1 and values[0] in (-1, 0):
         return "±1" if values[0] == -1 else "0/1"
-    return "whole" if len(values) <= (len(column.numbers) + 1) // 2 else None
+    if 1 < len(values) <= (len(column.numbers) + 1) // 2:
+        return "whole"
+    return "weak" if len(values) in (1, 2) else None

@@ -7,10 +7,9 @@ import numpy as np
 
 from core.problem import Floats, Indices, InvalidInput, frozen
 from core.steps import counted
-from marginlab.limits import check_size
-from marginlab.reading.classes import Classes, find_classes, folded
+from marginlab.reading.classes import Classes, table_classes
 from marginlab.reading.numerals import complaint, is_missing
-from marginlab.reading.roles import guess_features, guess_label
+from marginlab.reading.roles import choose_features, find_column, guess_label
 from marginlab.reading.table import Column, Table
 from marginlab.reading.wording import listed, on_lines, quoted
 
@@ -69,12 +68,12 @@ class Selection:
 
 def select(table: Table, choices: Choices = Choices()) -> Selection:
     names = tuple(column.name for column in table.columns)
-    label = guess_label(table) if choices.label is None else _find_column(names, choices.label)
+    label = guess_label(table) if choices.label is None else find_column(names, choices.label)
     if label is None:
         raise ChoiceNeeded(
             f"It isn't clear which column is the label: {listed(map(quoted, names))}.", "label"
         )
-    features = _choose_features(table, names, label, choices.features)
+    features = choose_features(table, names, label, choices.features)
     classes = table_classes(table, label)
     positive, negative = _choose_sides(table, classes, label, choices)
     recipe = Recipe(names, table.has_header, label, features, classes.names, positive, negative)
@@ -100,8 +99,8 @@ def select_test(table: Table, training: Selection) -> Selection:
         columns = [known.get(name, Column(name, zeros)) for name in training.features]
         label = len(names) - 1
     elif recipe.by_name and table.has_header and names != recipe.names:
-        columns = [table.columns[_find_column(names, name)] for name in training.features]
-        label = len(names) - 1 if table.classes else _find_column(names, recipe.names[recipe.label])
+        columns = [table.columns[find_column(names, name)] for name in training.features]
+        label = len(names) - 1 if table.classes else find_column(names, recipe.names[recipe.label])
     elif len(names) == len(recipe.names):
         columns, label = [table.columns[index] for index in recipe.features], recipe.label
     else:
@@ -119,51 +118,6 @@ def select_test(table: Table, training: Selection) -> Selection:
         )
     selection = _gather(table, columns, classes, recipe, notes)
     return replace(selection, features=training.features, classes=training.classes)
-
-
-def table_classes(table: Table, label: int) -> Classes:
-    """The classes in a column. A file saved by the app names its own."""
-    column = table.columns[label]
-    if table.classes and label == table.label and np.isin(column.numbers, (-1, 1)).all():
-        return Classes(table.classes[::-1], (column.numbers > 0).astype(np.intp))
-    return find_classes(column)
-
-
-def _find_column(names: Sequence[str], wanted: str | int) -> int:
-    if isinstance(wanted, str):
-        for spelling in (str, lambda name: folded(name.replace("_", " "))):
-            found = [i for i, name in enumerate(names) if spelling(name) == spelling(wanted)]
-            if len(found) > 1:
-                raise InvalidInput(
-                    f"Columns {listed(i + 1 for i in found)} are all called {quoted(wanted)}. "
-                    "Choose by number."
-                )
-            if found:
-                return found[0]
-    numbers = [str(number) for number in range(1, len(names) + 1)]
-    if str(wanted).strip() not in numbers:
-        raise InvalidInput(
-            f"There is no column {quoted(str(wanted))}. "
-            f"The {len(names)} columns are {listed(map(quoted, names))}."
-        )
-    return int(wanted) - 1
-
-
-def _choose_features(
-    table: Table, names: Sequence[str], label: int, wanted: Sequence[str | int] | None
-) -> tuple[int, ...]:
-    if wanted is None:
-        features = guess_features(table, label)
-    else:
-        features = [_find_column(names, column) for column in wanted]
-    if not features:
-        raise InvalidInput("At least one column of numbers is needed beside the label.")
-    if label in features:
-        raise InvalidInput(f"{quoted(names[label])} is the label, so it can't be a feature too.")
-    if len(set(features)) < len(features):
-        raise InvalidInput("A feature is chosen twice.")
-    check_size(0, len(features), kernel=False)
-    return tuple(features)
 
 
 def _choose_sides(

@@ -87,6 +87,7 @@ def test_encodings(encoding):
         ("a;kind\n1.250;yes\n3;no\n", "Line 2: “1.250” in “a” could mean"),
         ("a;kind\n1.250;yes\n3,5;no\n2.5;no\n", "Line 2: “1.250” in “a” could mean"),
         ("p,1,2,3\nq,4,5,6\nq,1,1,1\np,7,8", "Line 4 has 3 cells"),
+        ("100 200\t1\n300 400\t-1\n", "Line 1: “100 200” could be one number or several"),
         ("1 2 a\n3 b\n5 6 b\n", "Line 2 has 2 cells"),
         ("a 1\nb 3 4\na 5 6\nb 7 8\n", "Line 1 has 2 cells"),
     ],
