@@ -1,0 +1,24 @@
+"""Marginlab's navigation and routes. Start it with `marginlab` or `streamlit run app.py`."""
+
+from pathlib import Path
+
+import streamlit as st
+from starlette.middleware import Middleware
+
+from marginlab.server.api import Api
+from marginlab.server.routes import SameOrigin, routes
+from marginlab.shell import show_page
+
+
+def main() -> None:
+    show_page(Path(__file__).parent / "pages")
+
+
+api = Api()
+# Given a script in place of `main`, a first visit to a deep link would skip this file.
+app = st.App(
+    main,
+    routes=routes(st.get_option("server.baseUrlPath"), api),
+    middleware=[Middleware(SameOrigin)],
+    lifespan=api.lifespan,
+)

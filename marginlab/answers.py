@@ -1,0 +1,83 @@
+"""An answer: a pure function from a page and a scene to what the stage shows."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from hashlib import blake2b
+from html import escape
+from typing import Any
+
+import numpy as np
+
+from core.problem import InvalidInput
+from marginlab import blocks, marks
+from marginlab.ask import Ask
+from marginlab.picture import Picture, Progress, Study, View, saying
+from marginlab.scene.links import to_link
+
+NO_POINTS = "The plane is empty: click to place a point, and shift-click for the other class."
+
+
+def answer(view: View, ask: Ask) -> dict[str, Any]:
+    link = to_link(ask.scene)
+    ask = on_page(view, ask)
+    picture = _drawn(view, ask)
+    if ask.scene.tab == "points":
+        picture.panel = [[blocks.POINTS]]
+    study = view.studies.get(ask.scene.tab) if picture.ready else None
+    names = ask.names.get("classes")
+    about = {
+        "link": link,
+        "study": study and _study_key(study, ask),
+        "locked": not ask.flat,
+        "axes": ask.features if ask.flat else _projection_axes(ask),
+        "classes": [f"+1 {names[0]}", f"−1 {names[1]}"] if names else ["+1", "−1"],
+        "names": ask.names,
+        "defaults": {"n": len(ask.y)},
+        "points": np.column_stack([ask.on_plane(ask.X), ask.y]).ravel() if ask.derived else None,
+    }
+    return {name: value for name, value in (vars(picture) | about).items() if value is not None}
+
+
+def study_of(view: View, ask: Ask) -> Iterator[Progress]:
+    ask = on_page(view, ask)
+    if ask.scene.tab not in view.studies:
+        raise InvalidInput("This tab has no experiment.")
+    return view.studies[ask.scene.tab].run(ask)
+
+
+def on_page(view: View, ask: Ask) -> Ask:
+    """The scene as this page takes it: on one of its tabs, and with the fields that it fixes."""
+    tab = ask.scene.tab if ask.scene.tab in view.tabs else next(iter(view.tabs))
+    return replace(ask, scene=replace(ask.scene, tab=tab, **view.fixed))
+
+
+def _drawn(view: View, ask: Ask) -> Picture:
+    if not len(ask.y):
+        return saying(NO_POINTS)
+    try:
+        picture = view.draw(ask)
+    except InvalidInput as error:
+        return saying(escape(str(error)))
+    if not ask.flat:
+        for drawn in (picture, *picture.frames):
+            drawn.marks = [mark for mark in drawn.marks if mark["kind"] in marks.ON_POINTS]
+        picture.probe = None
+        d = ask.X.shape[1]
+        picture.legend = (
+            f"<b>A projection.</b> The model uses {f'all {d} features' if d > 1 else 'one feature'}"
+            ", so its boundary is not a line on this plane."
+        )
+    return picture
+
+
+def _projection_axes(ask: Ask) -> list[str]:
+    if ask.X.shape[1] == 1:
+        return [ask.features[0], ""]
+    return [f"projection: {nth} principal axis" for nth in ("first", "second")]
+
+
+def _study_key(study: Study, ask: Ask) -> str:
+    scene = ask.scene
+    inputs = [scene.tab, hash(ask.points), scene.points is None, scene.test and hash(scene.test)]
+    inputs += [getattr(scene, name) for name in study.fields]
+    return blake2b(repr(inputs).encode(), digest_size=8).hexdigest()

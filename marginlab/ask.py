@@ -1,0 +1,111 @@
+"""What the stage asks of a view: a scene, with its points worked out, seen through a viewport."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+import core
+from core.datasets import DATASETS, Distribution, distribution, make_dataset
+from core.problem import Floats
+from marginlab.builtin import IRISES, USUAL_SIZE, USUAL_SIZES
+from marginlab.scene.points import Points
+from marginlab.scene.table import Scene
+
+Box = tuple[float, ...]  # left, right, bottom, top
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+@dataclass(frozen=True)
+class Ask:
+    scene: Scene
+    viewport: Box = (-5, 5, -5, 5)
+    # Every frame is wanted, and not only the one at the scene's step.
+    whole: bool = False
+    # The region in which a decision field is needed, if it is more than the viewport.
+    reach: Box | None = None
+
+    @property
+    def at_rest(self) -> bool:
+        """Only the end is wanted, so a solver whose end is known need not run."""
+        return not self.whole and self.scene.step is None
+
+    @cached_property
+    def points(self) -> Points:
+        scene = self.scene
+        if scene.points is not None:
+            points = scene.points
+        elif scene.dataset in IRISES:
+            points = IRISES[scene.dataset].points()
+        else:
+            n = scene.n or USUAL_SIZES.get(scene.dataset, USUAL_SIZE)
+            points = Points(*make_dataset(scene.dataset, n, scene.noise, scene.margin, scene.seed))
+        return _moved(points, scene.squeeze, scene.shift) if self._is_moved else points
+
+    @property
+    def X(self) -> Floats:
+        return self.points.X
+
+    @property
+    def y(self) -> Floats:
+        return self.points.y
+
+    @property
+    def flat(self) -> bool:
+        """The points lie in the plane itself, so a model can be drawn on it."""
+        return bool(self.X.shape[1] == 2)
+
+    @property
+    def derived(self) -> bool:
+        """The stage can't read the points to draw straight from the scene."""
+        return self.scene.points is None or self._is_moved or not self.flat
+
+    @property
+    def names(self) -> dict[str, tuple[str, ...]]:
+        """The scene fields that name the features and classes, where they have names."""
+        iris = IRISES.get(self.scene.dataset) if self.scene.points is None else None
+        source = iris or self.scene
+        names = {"features": source.features, "classes": source.classes}
+        return {field: value for field, value in names.items() if value}
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        numbered = (f"x{i + 1}".translate(_SUBSCRIPTS) for i in range(self.X.shape[1]))
+        return self.names.get("features") or tuple(numbered)
+
+    @property
+    def distribution(self) -> Distribution | None:
+        """Where the points come from, if they are a generated set that nobody has edited."""
+        scene = self.scene
+        if self.scene.points is not None or self._is_moved or scene.dataset not in DATASETS:
+            return None
+        return distribution(scene.dataset, scene.noise, scene.margin, scene.seed)
+
+    def on_plane(self, Z: Floats) -> Floats:
+        """Where these points are drawn: beyond two features, along the two principal axes."""
+        if Z.shape[1] <= 2:
+            return Z if self.flat else np.column_stack([Z, np.zeros(len(Z))])
+        return (Z - self.X.mean(axis=0)) @ self._principal_axes
+
+    @cached_property
+    def _principal_axes(self) -> Floats:
+        centred = self.X - self.X.mean(axis=0)
+        axes = np.linalg.eigh(centred.T @ centred).eigenvectors[:, :-3:-1]
+        # An eigenvector's sign is arbitrary, and a link should look the same everywhere.
+        return np.asarray(axes * np.sign(axes[np.abs(axes).argmax(axis=0), [0, 1]]))
+
+    @property
+    def _is_moved(self) -> bool:
+        return bool(self.scene.squeeze or self.scene.shift)
+
+
+def _moved(points: Points, squeeze: float, shift: float) -> Points:
+    X, y = points.X, points.y
+    if squeeze:
+        # Without two classes and a gap between them, there is nothing to squeeze.
+        with suppress(core.NotSeparable, core.InvalidInput):
+            w = core.fit_svm(X, y, 0).model.w
+            assert w is not None
+            X = X - squeeze * np.outer(y, w / (w @ w))
+    return Points.checked(X + shift, y)

@@ -1,0 +1,25 @@
+"""Imported points as the scene fields that the stage loads."""
+
+from marginlab.import_form import Imported
+from marginlab.reading import Standardizer
+from marginlab.scene.kinds import MAX_NAME_LENGTH
+from marginlab.scene.points import Points
+from marginlab.scene.table import Scene
+
+
+def offer_of(imported: Imported) -> dict[str, object]:
+    X, test_X, features = imported.X, imported.test_X, imported.features
+    if imported.standardize:
+        standardize = Standardizer.fit(X)
+        X, test_X = standardize(X), None if test_X is None else standardize(test_X)
+        features = tuple(f"{name} (standardised)" for name in features)
+    test_y = imported.test_y
+    scene = Scene(
+        points=Points.checked(X, imported.y),
+        test=None if test_X is None or test_y is None else Points.checked(test_X, test_y),
+        features=tuple(name[:MAX_NAME_LENGTH] for name in features),
+        classes=tuple(name[:MAX_NAME_LENGTH] for name in imported.classes),
+        standardized=imported.standardize,
+    )
+    notice = " ".join([*imported.notes, "Undo brings back the points before."])
+    return {"scene": scene.to_json(), "notice": notice}

@@ -1,0 +1,1 @@
+"""Guided lessons: data files whose numbers are all computed by `core`."""

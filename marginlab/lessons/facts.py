@@ -1,0 +1,144 @@
+"""The quantities that a lesson can quote, claim and set as a goal. docs/lessons.md lists them."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+import core
+from core import risk
+from core.experiments import RandomTargets, finished, pla_against_svm
+from core.features import gram_eigenvalues
+from core.solvers.perceptron import PocketStep
+from marginlab.ask import Ask
+from marginlab.limits import check_size
+from marginlab.views.risk_scores import Scores
+from marginlab.views.runs import MAX_SECONDS, bound_or_evidence, perceptron_options, pla_budget
+
+_DUELS = 200
+
+
+class Measured:
+    """A scene's results, each worked out when it is first needed."""
+
+    def __init__(self, ask: Ask) -> None:
+        self.ask = ask
+
+    def __getitem__(self, name: str) -> float:
+        """NaN where the quantity doesn't exist, which meets no condition."""
+        try:
+            return float(FACTS[name].of(self))
+        except (core.NotSeparable, core.InvalidInput):
+            return math.nan
+
+    @cached_property
+    def run(self) -> core.Run[PocketStep]:
+        """PLA with its pocket, up to the scene's step."""
+        ask, step = self.ask, self.ask.scene.step
+        solver = core.pocket(ask.X, ask.y, rate=ask.scene.rate, **perceptron_options(ask))
+        budget = pla_budget(ask) if step is None else min(step, pla_budget(ask))
+        return core.record(solver, max_steps=budget, max_seconds=MAX_SECONDS, keep=2)
+
+    @property
+    def pla(self) -> core.LinearModel:
+        return self.run.last.current.model
+
+    @cached_property
+    def bound(self) -> core.Bound:
+        return core.mistake_bound(self.ask.X, self.ask.y)
+
+    @cached_property
+    def fit(self) -> core.Fit:
+        ask = self.ask
+        check_size(*ask.X.shape, kernel=ask.scene.kernel != "linear")
+        return core.fit_svm(ask.X, ask.y, ask.scene.svm_lam, ask.scene.svm_kernel)
+
+    def weight(self, model: core.Model, j: int) -> float:
+        return math.nan if model.w is None or j >= len(model.w) else float(model.w[j])
+
+    def test_percent(self, model: core.Model) -> float:
+        """On fresh points or the test set; without either, only the SVM can be cross-validated."""
+        scores = Scores(self.ask)
+        if scores.test:
+            return 100 * risk.error(scores.test[1], model.decision(scores.test[0]))
+        is_svm = model is self.fit.model
+        return 100 * risk.error(self.ask.y, scores.held_out()) if is_svm else math.nan
+
+    @property
+    def score_after(self) -> float:
+        i = self.run.last.index
+        return math.nan if i is None else self.ask.y[i] * self.pla.decision(self.ask.X[[i]])[0]
+
+    @property
+    def through_origin(self) -> bool:
+        # A line that also separates the mirrored points can be moved onto the origin.
+        X, y = self.ask.X, self.ask.y
+        mirrored = replace(self.ask.points, X=np.vstack([X, -X]), y=np.append(y, -y))
+        scene = replace(self.ask.scene, points=mirrored, squeeze=0.0, shift=0.0)
+        return isinstance(bound_or_evidence(Ask(scene)), core.Bound)
+
+    @property
+    def svm_wins(self) -> float:
+        duel = finished(pla_against_svm(RandomTargets(), min(self.ask.scene.sample, 100), _DUELS))
+        return 100 * duel.svm_wins / max(1, duel.contests)
+
+    @property
+    def negative_eigenvalues(self) -> int:
+        return int((gram_eigenvalues(self.ask.X, self.ask.scene.svm_kernel) < 0).sum())
+
+
+@dataclass(frozen=True)
+class Fact:
+    title: str
+    of: Callable[[Measured], object]
+    yes_or_no: bool = False
+
+
+def _separable(m: Measured) -> bool:
+    return isinstance(bound_or_evidence(m.ask), core.Bound)
+
+
+def _found(m: Measured) -> int:
+    return int(((m.fit.margins > 0) & (m.ask.y > 0)).sum())
+
+
+FACTS = {
+    "n": Fact("points", lambda m: len(m.ask.y)),
+    "positives": Fact("points of class +1", lambda m: (m.ask.y > 0).sum()),
+    "separable": Fact("separable", _separable, True),
+    "through_origin": Fact("separable through the origin", lambda m: m.through_origin, True),
+    # PLA, at the scene's step
+    "updates": Fact("updates", lambda m: m.run.last.t),
+    "converged": Fact("converged", lambda m: m.run.stop.status == "converged", True),
+    "errors": Fact("PLA's errors", lambda m: m.run.last.current.errors),
+    "pocket_errors": Fact("pocket's errors", lambda m: m.run.last.errors),
+    "score": Fact("y w̃·x̃ before the update", lambda m: m.run.last.score or 0),
+    "score_after": Fact("y w̃·x̃ after the update", lambda m: m.score_after),
+    "pla_w1": Fact("PLA's w₁", lambda m: m.weight(m.pla, 0)),
+    "pla_w2": Fact("PLA's w₂", lambda m: m.weight(m.pla, 1)),
+    "pla_b": Fact("PLA's b", lambda m: m.pla.b),
+    "pla_test_error": Fact("PLA's test error, %", lambda m: m.test_percent(m.pla)),
+    "radius": Fact("R", lambda m: m.bound.radius),
+    "rho": Fact("ρ", lambda m: m.bound.rho),
+    "bound": Fact("R²/ρ²", lambda m: m.bound.updates),
+    # The SVM, at its optimum
+    "optimal": Fact("proved optimal", lambda m: m.fit.status == "optimal", True),
+    "w1": Fact("w₁", lambda m: m.weight(m.fit.model, 0)),
+    "w2": Fact("w₂", lambda m: m.weight(m.fit.model, 1)),
+    "b": Fact("b", lambda m: m.fit.model.b),
+    "width": Fact("width 2/‖w‖", lambda m: 2 / m.fit.norm if m.fit.norm else math.inf),
+    "margin": Fact("margin 1/‖w‖", lambda m: m["width"] / 2),
+    "objective": Fact("J", lambda m: m.fit.objective),
+    "support_vectors": Fact("support vectors", lambda m: len(m.fit.support)),
+    "on_margin": Fact("points on the margin", lambda m: (m.fit.states == 0).sum()),
+    "with_slack": Fact("points with slack", lambda m: (m.fit.states < 0).sum()),
+    "svm_errors": Fact("the SVM's errors", lambda m: (m.fit.margins <= 0).sum()),
+    "positives_found": Fact("+1 points that the SVM gets right", _found),
+    "train_error": Fact("training error, %", lambda m: 100 * np.mean(m.fit.margins <= 0)),
+    "test_error": Fact("test error, %", lambda m: m.test_percent(m.fit.model)),
+    "baseline": Fact("majority baseline, %", lambda m: 100 * risk.majority_error(m.ask.y)),
+    "negative_eigenvalues": Fact("negative eigenvalues", lambda m: m.negative_eigenvalues),
+    "svm_wins": Fact(f"the SVM's wins over PLA in {_DUELS} runs, %", lambda m: m.svm_wins),
+}

@@ -1,0 +1,169 @@
+"""Reading a lesson file. docs/lessons.md specifies the format."""
+
+import math
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar
+from urllib.parse import parse_qsl
+
+from core.problem import InvalidInput
+from marginlab.ask import Ask
+from marginlab.lessons.facts import Measured
+from marginlab.lessons.tasks import BEFORE, MOST_CONDITIONS, Condition, goal_of, known
+from marginlab.scene.kinds import Choice, Number, Switch
+from marginlab.scene.links import from_link
+from marginlab.scene.table import DEFAULTS, FIELDS, Scene
+from marginlab.views import VIEWS
+from marginlab.words import num
+
+VERSION = 1
+MAX_BYTES = 100_000
+MAX_STEPS = 30
+# A lesson's numbers are worked out while its page is being made, so they must be quick.
+MAX_NUMBERS = 1000
+_QUOTE = re.compile(r"\{([a-z][\w.]*)\}")
+_KEYS = {"link", "question", "choices", "answer", "task", "goal", "then", "play", "explain"}
+_KEYS |= {"claims", "controls"}
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class LessonStep:
+    """A question with `choices`, or a task with a `goal`. `after` shows the answer."""
+
+    page: str
+    before: Scene
+    after: Scene
+    prompt: str
+    choices: tuple[str, ...]
+    answer: int
+    goal: tuple[str, ...]
+    explain: str
+    claims: tuple[str, ...]
+    controls: tuple[str, ...]
+    play: bool
+
+    def quoted(self, text: str) -> str:
+        """The text with each {quantity} replaced by its computed value."""
+
+        def value(match: re.Match[str]) -> str:
+            number = self._lookup(match[1])
+            return "none" if math.isnan(number) else num(number)
+
+        return _QUOTE.sub(value, text)
+
+    def false_claims(self) -> list[str]:
+        """Also the parts of a goal that the step's own solution doesn't meet."""
+        texts = (*self.claims, *self.goal)
+        return [text for text in texts if not Condition.parse(text).holds(self._lookup)]
+
+    def _lookup(self, name: str) -> float:
+        return self._measured[name.startswith(BEFORE)][name.removeprefix(BEFORE)]
+
+    @cached_property
+    def _measured(self) -> dict[bool, Measured]:
+        return {True: Measured(Ask(self.before)), False: Measured(Ask(self.after))}
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    steps: tuple[LessonStep, ...]
+
+
+def read_lesson(text: str) -> Lesson:
+    if len(text) > MAX_BYTES:
+        raise InvalidInput(f"A lesson may have up to {MAX_BYTES:,} characters.")
+    try:
+        document = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InvalidInput(f"The lesson is not valid TOML: {error}.") from None
+    if document.get("version", VERSION) != VERSION:
+        raise InvalidInput(f"This Marginlab reads lessons of version {VERSION} only.")
+    tables = _list(document, "steps", dict, MAX_STEPS)
+    if not tables:
+        raise InvalidInput("A lesson needs at least one [[steps]] table.")
+    steps = []
+    for number, table in enumerate(tables, 1):
+        try:
+            steps.append(_step(table))
+        except InvalidInput as error:
+            raise InvalidInput(f"Step {number}: {error}") from None
+    return Lesson(_value(document, "title", str), tuple(steps))
+
+
+def _step(table: Mapping[str, Any]) -> LessonStep:
+    if unknown := table.keys() - _KEYS:
+        raise InvalidInput(f"There is no key {min(unknown)[:40]!r}.")
+    path, _, query = _value(table, "link", str).partition("?")
+    name = path.rpartition("/")[2] or "perceptron"
+    if name not in VIEWS:
+        raise InvalidInput(f"The link's page must be / or one of {', '.join(VIEWS)}.")
+    before = dict(parse_qsl(query, keep_blank_values=True))
+    # In `then`, a name with no value goes back to its default.
+    changes = dict(parse_qsl(_value(table, "then", str, ""), keep_blank_values=True))
+    after = {field: text for field, text in (before | changes).items() if changes.get(field, "?")}
+
+    is_task = "task" in table
+    choices, goal = _list(table, "choices", str, 6), _list(table, "goal", str, MOST_CONDITIONS)
+    answer = _value(table, "answer", int, 0 if is_task else None)
+    if is_task == ("question" in table) or is_task != bool(goal) or is_task == bool(choices):
+        raise InvalidInput("It needs either a question with choices, or a task with a goal.")
+    if not is_task and not 1 <= answer <= len(choices):
+        raise InvalidInput(f"answer must be the number of a choice, from 1 to {len(choices)}.")
+    step = LessonStep(
+        page=name,
+        before=_scene(before, name),
+        after=_scene(after, name),
+        prompt=_value(table, "task" if is_task else "question", str),
+        choices=choices,
+        answer=answer - 1,
+        goal=goal,
+        explain=_value(table, "explain", str),
+        claims=_list(table, "claims", str, MOST_CONDITIONS),
+        controls=_list(table, "controls", str, 10),
+        play=_value(table, "play", bool, False),
+    )
+    _check_names(step)
+    return step
+
+
+def _check_names(step: LessonStep) -> None:
+    goal_of(list(step.goal))
+    for claim in step.claims:
+        Condition.parse(claim)
+    for name in _QUOTE.findall(step.prompt + step.explain):
+        known(name)
+    for name in step.controls:
+        if not isinstance(FIELDS.get(name), Number | Choice | Switch):
+            raise InvalidInput(f"There is no control {name[:40]!r}.")
+
+
+def _scene(query: Mapping[str, str], page: str) -> Scene:
+    scene = from_link(query, VIEWS[page].example)
+    sizes = [2 * (scene.n or 0), *(part.X.size for part in (scene.points, scene.test) if part)]
+    if max(sizes) > MAX_NUMBERS:
+        raise InvalidInput(f"A lesson's scene may have up to {MAX_NUMBERS // 2} points.")
+    if max(scene.limit, scene.patience) > DEFAULTS["limit"]:  # type: ignore[operator]
+        raise InvalidInput(f"A lesson's run may have up to {DEFAULTS['limit']:,} updates.")
+    return scene
+
+
+def _value(table: Mapping[str, Any], name: str, kind: type[T], default: T | None = None) -> T:
+    value = table.get(name, default)
+    if not isinstance(value, kind):
+        wanted = {str: "text in quotes", int: "a whole number", bool: "true or false"}
+        raise InvalidInput(f"{name} must be given, as {wanted[kind]}.")
+    return value
+
+
+def _list(table: Mapping[str, Any], name: str, kind: type[T], most: int) -> tuple[T, ...]:
+    items = table.get(name, [])
+    if not isinstance(items, list) or not all(isinstance(item, kind) for item in items):
+        raise InvalidInput(f"{name} must be a list of {'tables' if kind is dict else 'texts'}.")
+    if len(items) > most:
+        raise InvalidInput(f"{name} may have up to {most} entries.")
+    return tuple(items)

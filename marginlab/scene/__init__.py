@@ -1,0 +1,1 @@
+"""The scene: one immutable value that holds the points, the settings and the step."""

@@ -1,0 +1,68 @@
+"""A scene as the query of a link, and as a scene file. docs/formats.md specifies both."""
+
+from collections.abc import Mapping
+from urllib.parse import urlencode
+
+import orjson
+
+from core.problem import InvalidInput
+from marginlab.scene.table import FIELDS, Scene, naming
+
+VERSION = 1
+FILE_FORMAT = "marginlab-scene"
+# With the host and page, this stays under the 8 KB request line that nginx and Apache allow.
+MAX_LINK_LENGTH = 7_500
+# Past this many numbers only contrived data would fit, so don't spend time packing it.
+_MAX_NUMBERS_IN_LINK = 20_000
+
+
+def to_link(scene: Scene) -> str | None:
+    """The query that opens this scene, or None if it is too large for a link."""
+    if sum(part.X.size for part in (scene.points, scene.test) if part) > _MAX_NUMBERS_IN_LINK:
+        return None
+    texts = {name: FIELDS[name].to_text(value) for name, value in scene.changes().items()}
+    link = urlencode({"v": VERSION, **texts}, safe=",")
+    return link if len(link) <= MAX_LINK_LENGTH else None
+
+
+def from_link(query: Mapping[str, str], example: Mapping[str, object]) -> Scene:
+    """The scene that a link's query holds. One that names no data gets the `example`'s.
+
+    Unknown names are left alone, since chat and mail programs add their own to links.
+    """
+    query = {name.lower(): text for name, text in query.items()}
+    _check_version(query.get("v", str(VERSION)), "link")
+    values = {}
+    for name in FIELDS.keys() & query.keys():
+        with naming(name):
+            values[name] = FIELDS[name].from_text(query[name])
+    if values.get("lam") == 0:  # as in `core`, λ = 0 spells the hard margin
+        del values["lam"]
+        values["hard"] = True
+    complete = "v" in query or values.keys() & {"dataset", "points"}
+    return Scene.from_json(values if complete else {**example, **values})
+
+
+def to_file(page: str, scene: Scene) -> bytes:
+    document = {"format": FILE_FORMAT, "version": VERSION, "page": page, "scene": scene.to_json()}
+    return orjson.dumps(document, option=orjson.OPT_APPEND_NEWLINE)
+
+
+def from_file(text: str) -> tuple[str, Scene]:
+    """The page and the scene that a scene file holds."""
+    try:
+        document = orjson.loads(text)
+    except orjson.JSONDecodeError as error:
+        raise InvalidInput(f"This is no scene file: line {error.lineno} is not JSON.") from None
+    if not isinstance(document, dict) or document.get("format") != FILE_FORMAT:
+        raise InvalidInput("This is no scene file. To open a table of points, use Import.")
+    _check_version(str(document.get("version")), "scene file")
+    return str(document.get("page")), Scene.from_json(document.get("scene"))
+
+
+def _check_version(version: str, what: str) -> None:
+    if version != str(VERSION):
+        raise InvalidInput(
+            f"The {what} has format version {version[:20]!r}, and this Marginlab reads "
+            f"version {VERSION}. A newer Marginlab may open it."
+        )

@@ -1,0 +1,183 @@
+"""The one table of a scene's fields. It drives validation, links, files and controls.
+
+A link leaves out what has its default value, so a default may change only with a new format
+version and a migration.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from core.datasets import DATASETS, MARGIN_RANGE, NOISE_RANGE
+from core.features import FEATURE_MAPS
+from core.kernels import KERNELS, PARAMETERS, Kernel
+from core.problem import InvalidInput
+from core.solvers.mistakes import ORDERS, SIGN_RULES
+from marginlab.builtin import TITLES
+from marginlab.limits import MAX_FEATURES, MAX_ROWS
+from marginlab.scene.kinds import Choice, Kind, Names, Number, Numbers, PointSet, Switch, Word
+from marginlab.scene.points import Points
+
+LAMBDA_RANGE = (1e-6, 100.0)
+MAX_SEED = 2**32 - 1
+MAX_UPDATES = 1_000_000
+SOLVERS = {
+    "smo": "SMO",
+    "ascent": "Coordinate ascent",
+    "subgradient": "Sub-gradient descent",
+    "stochastic": "Stochastic sub-gradient",
+}
+
+
+def _field(default: object, kind: Kind) -> Any:
+    return field(default=default, metadata={"kind": kind})
+
+
+def _recipe(name: str, default: object, label: str, *limits: Any, **more: Any) -> Any:
+    users = tuple(key for key, dataset in DATASETS.items() if name in dataset.parameters)
+    return _field(default, Number(label, *limits, when={"dataset": users}, role="recipe", **more))
+
+
+def _kernel_parameter(name: str, default: float, help: str) -> Any:
+    known = PARAMETERS[name]
+    slider = (known.low, known.high)
+    low, high = slider if known.whole else (1e-15, 1e15) if known.log else (-1e6, 1e6)
+    when = {"kernel": tuple(key for key, kind in KERNELS.items() if name in kind.parameters())}
+    kind = Number(known.symbol, low, high, known.whole, slider, known.log, help=help, when=when)
+    return _field(default, kind)
+
+
+# fmt: off
+@dataclass(frozen=True)
+class Scene:
+    # The recipe of the points, for as long as `points` is empty.
+    dataset: str = _field("separable", Choice("Data set", TITLES, role="recipe"))
+    n: int | None = _recipe("n", None, "Points", 2, MAX_ROWS, True, (4, 2000), log=True)
+    noise: float = _recipe("noise", 0.2, "Noise", *NOISE_RANGE, slider=NOISE_RANGE)
+    margin: float = _recipe("margin", 0.5, "Margin", *MARGIN_RANGE, slider=MARGIN_RANGE, log=True)
+    seed: int = _recipe("seed", 0, "Seed", 0, MAX_SEED, True, (0, 50))
+    squeeze: float = _field(0.0, Number(
+        "Squeeze", 0, 0.99, slider=(0, 0.99), role="data",
+        help="Moves the classes together, by this share of the gap between them"))
+    shift: float = _field(0.0, Number(
+        "Shift", 0, 1000, slider=(0, 20), role="data",
+        help="Adds this to every coordinate, which carries the points away from the origin"))
+
+    # The perceptron
+    order: str = _field("cyclic", Choice("Order", ORDERS, help="Which mistake is corrected next"))
+    order_seed: int = _field(0, Number(
+        "Order's seed", 0, MAX_SEED, True, when={"order": ("shuffled", "random")}))
+    sign0: str = _field("mistake", Choice("On the line", SIGN_RULES))
+    rate: float = _field(1.0, Number(
+        "Rate η", 1e-6, 1e6, slider=(0.01, 10), log=True, help="Each update adds η·y·x̃"))
+    picks: tuple[int, ...] = _field((), Numbers("Picks", 0, 10_000, whole=True, tied=True))
+    limit: int = _field(10_000, Number("Most updates, if separable", 1, MAX_UPDATES, True))
+    patience: int = _field(200, Number("Most updates, if not", 1, MAX_UPDATES, True))
+    separator: tuple[float, ...] | None = _field(None, Numbers(
+        "Your separator", 4, 4, role="look", tied=True))
+
+    # The SVM
+    lam: float = _field(0.01, Number(
+        "λ", 1e-12, 1e9, slider=LAMBDA_RANGE, log=True, when={"hard": (False,)},
+        help="The weight of the penalty: a larger λ buys a wider margin with more slack"))
+    hard: bool = _field(False, Switch("Hard margin", help="Allows no point inside the margin"))
+    kernel: str = _field("linear", Choice(
+        "Kernel", {name: kernel.title for name, kernel in KERNELS.items()}))
+    gamma: float = _kernel_parameter("gamma", 1.0, "A larger γ makes each point's reach shorter")
+    degree: int = _kernel_parameter("degree", 3, "The highest power in the polynomial")
+    coef0: float = _kernel_parameter("coef0", 1.0, "The constant added to γ x·z")
+    solver: str = _field("smo", Choice("Play", SOLVERS | {"sweep": "A sweep of λ"}))
+    compare: bool = _field(False, Switch("PLA's line", role="look"))
+    probe: tuple[float, ...] | None = _field(None, Numbers("Probe", 2, 2, role="look"))
+
+    # The solvers' race
+    step_size: float = _field(1.0, Number(
+        "Step size", 1e-6, 1e6, slider=(0.01, 1000), log=True,
+        help="Multiplies the usual step of sub-gradient descent and of coordinate ascent"))
+    stochastic: bool = _field(False, Switch(
+        "Stochastic", help="Sub-gradient descent looks at one point a step"))
+    race: int = _field(1000, Number("Steps", 1, 100_000, True, (100, 20_000), log=True))
+
+    # Feature spaces
+    lift: str = _field("paraboloid", Choice(
+        "Map φ", {name: lift.title for name, lift in FEATURE_MAPS.items()}
+        | {"kernel": "Any kernel, projected"}))
+    pair: tuple[int, ...] = _field((), Numbers("Pair", 0, 2, whole=True, role="look", tied=True))
+
+    # Risk
+    hand: tuple[float, ...] | None = _field(None, Numbers("Your line", 4, 4, role="look", tied=True))
+    outlier: tuple[int, ...] = _field((), Numbers("Outlier", 0, 1, True, role="look", tied=True))
+    sample: int = _field(100, Number("Points a run", 4, 2000, True, role="look"))
+    show_test: bool = _field(False, Switch("Test points", role="look"))
+    runs: int = _field(1000, Number("Runs", 10, 100_000, True, role="look"))
+
+    # How it is shown
+    step: int | None = _field(None, Number("Step", 0, 10**9, True, role="look"))
+    tab: str = _field("", Word("Tab", role="look"))
+    view: tuple[float, ...] | None = _field(None, Numbers("View", 4, 4, role="look"))
+    present: bool = _field(False, Switch("Presenter mode", role="look"))
+    hide: tuple[str, ...] = _field((), Names("Hidden parts", 60, role="look"))
+
+    # The points come last, where their checksum exposes a link that was cut short.
+    features: tuple[str, ...] = _field((), Names("Features", MAX_FEATURES, role="data"))
+    classes: tuple[str, ...] = _field((), Names("Classes", 2, role="data"))
+    standardized: bool = _field(False, Switch("Standardised", role="data"))
+    test: Points | None = _field(None, PointSet("Test points", editable=False, role="data"))
+    points: Points | None = _field(None, PointSet("Points", editable=True, role="data"))
+    # fmt: on
+
+    def __post_init__(self) -> None:
+        d = 2 if self.points is None else self.points.X.shape[1]
+        if self.view and not (self.view[0] < self.view[1] and self.view[2] < self.view[3]):
+            raise InvalidInput("The view must be left, right, bottom, top, with room between.")
+        if self.test and self.test.X.shape[1] != d:
+            raise InvalidInput(f"The test points must have {d} features, as the others do.")
+        if len(self.features) not in (0, d) or len(self.classes) == 1:
+            raise InvalidInput(f"There must be names for all {d} features, and for both classes.")
+
+    @classmethod
+    def from_json(cls, values: object) -> "Scene":
+        if not isinstance(values, dict):
+            raise InvalidInput("A scene must be a JSON object.")
+        checked = {}
+        for name, value in values.items():
+            if name not in FIELDS:
+                raise InvalidInput(f"A scene has no field {name[:40]!r}.")
+            if value is not None:
+                with naming(name):
+                    checked[name] = FIELDS[name].check(value)
+        return cls(**checked)
+
+    def to_json(self) -> dict[str, object]:
+        return {name: FIELDS[name].to_json(value) for name, value in self.changes().items()}
+
+    def changes(self) -> dict[str, object]:
+        """The fields that differ from their defaults. A data set that is in use is always named."""
+        changed = {name: value for name, value in vars(self).items() if value != DEFAULTS[name]}
+        if self.points is None:
+            return {"dataset": self.dataset} | changed
+        return {name: value for name, value in changed.items() if FIELDS[name].role != "recipe"}
+
+    @property
+    def svm_lam(self) -> float:
+        """λ as `core` takes it, where 0 is the hard margin."""
+        return 0.0 if self.hard else self.lam
+
+    @property
+    def svm_kernel(self) -> Kernel:
+        kind = KERNELS[self.kernel]
+        return kind(**{name: getattr(self, name) for name in kind.parameters()})
+
+
+FIELDS: dict[str, Kind] = {each.name: each.metadata["kind"] for each in fields(Scene)}
+DEFAULTS: dict[str, object] = {each.name: each.default for each in fields(Scene)}
+
+
+@contextmanager
+def naming(name: str) -> Iterator[None]:
+    """Says which field a complaint is about."""
+    try:
+        yield
+    except InvalidInput as error:
+        raise InvalidInput(f"The value of {name} is wrong. {error}") from None

@@ -1,0 +1,1 @@
+"""The stage's own routes, and the processes that answer them. Nothing here keeps a scene."""

@@ -1,0 +1,62 @@
+"""What surrounds every page: the navigation, the title and the styles."""
+
+from ipaddress import ip_address
+from pathlib import Path
+from socket import AF_INET
+
+import psutil
+import streamlit as st
+
+from marginlab.assets import WEB
+
+PAGES = {
+    "perceptron": "Perceptron",
+    "bound": "The bound",
+    "svm": "SVM",
+    "solvers": "Solvers",
+    "kernels": "Kernels",
+    "risk": "Risk",
+    "lessons": "Lessons",
+}
+
+
+def page_path(name: str) -> Path:
+    return Path(st.session_state["pages_folder"]) / f"{name}.py"
+
+
+def show_page(folder: Path) -> None:
+    st.session_state["pages_folder"] = str(folder)
+    pages = [
+        st.Page(page_path(name), title=title, url_path=name, default=name == "perceptron")
+        for name, title in PAGES.items()
+    ]
+    page = st.navigation(pages, position="top")
+    icon = (WEB / "icon.svg").read_text(encoding="utf-8")
+    st.set_page_config(page_title=f"{page.title} · Marginlab", page_icon=icon, layout="wide")
+    st.logo((WEB / "logo.svg").read_text(encoding="utf-8"), size="medium")
+    st.html(WEB / "shell.css")
+    page.run()
+
+
+def room_address() -> str:
+    """This machine's address on its network, if the server listens there. Only its own user is
+    told, since others have reached it already."""
+    if st.get_option("server.address") not in (None, "0.0.0.0", "::") or st.context.ip_address:
+        return ""
+    up = {name for name, state in psutil.net_if_stats().items() if state.isup}
+    found = [
+        ip_address(each.address)
+        for name, addresses in psutil.net_if_addrs().items()
+        for each in addresses
+        if name in up and each.family == AF_INET
+    ]
+    usable = [str(each) for each in found if not (each.is_loopback or each.is_link_local)]
+    # 172.x is most often a container's bridge.
+    return min(usable, key=lambda address: address.startswith("172."), default="")
+
+
+def explain(*columns: str) -> None:
+    """A few short paragraphs of Markdown under the stage, side by side."""
+    with st.container(key="explanation"):
+        for column, text in zip(st.columns(len(columns), gap="large"), columns, strict=True):
+            column.markdown(text)

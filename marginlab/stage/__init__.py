@@ -1,0 +1,68 @@
+"""The stage as a Streamlit component. Its JavaScript, in web/, draws and takes input."""
+
+from collections.abc import Mapping, Sequence
+from uuid import uuid4
+
+import streamlit as st
+
+from core.problem import InvalidInput
+from marginlab.assets import styles
+from marginlab.scene.links import from_link
+from marginlab.scene.table import FIELDS, Scene
+from marginlab.server.routes import addresses
+from marginlab.shell import page_path, room_address
+from marginlab.stage_config import Action, Control, Only, stage_config
+from marginlab.views import VIEWS
+
+__all__ = ["Action", "Only", "mount", "stage"]
+
+_LOADER = """
+export default async (component) => {
+  const files = location.origin + component.data.files;
+  return (await import(`${files}/mount.js`)).default(component);
+};
+"""
+
+
+def stage(page: str, controls: Sequence[Control], advanced: Sequence[Control] = ()) -> None:
+    """The user's own scene on this page, opened from the address.
+
+    Edits go straight from the browser to the stage's routes, and never rerun the script.
+    """
+    query, example = st.query_params.to_dict(), VIEWS[page].example
+    opening: dict[str, object] = {
+        "example": not FIELDS.keys() & map(str.lower, query) and "v" not in query
+    }
+    try:
+        scene = from_link(query, example)
+    except InvalidInput as error:
+        scene = Scene.from_json(dict(example))
+        opening = {
+            "example": True,
+            "notice": f"This link is broken, so here is an example. {error}",
+        }
+    opening["offer"] = st.session_state.pop("offer", None)
+    heard = mount(stage_config(page, scene, controls, advanced) | opening)
+    if heard.get("page") in VIEWS:
+        st.switch_page(page_path(str(heard["page"])))
+    if heard.get("import"):
+        _import_dialog()
+
+
+def mount(config: Mapping[str, object]) -> Mapping[str, object]:
+    """Shows the stage, and returns what it has just asked for."""
+    server = {**addresses(st.get_option("server.baseUrlPath")), "room": room_address()}
+    component = st.components.v2.component("stage", js=_LOADER, css=styles(), isolate_styles=False)
+    listeners = {f"on_{event}_change": lambda: None for event in ("import", "page", "turn", "solved")}
+    return component(key="stage", data={**config, **server}, **listeners)  # type: ignore[arg-type]
+
+
+@st.dialog("Import points", width="large")
+def _import_dialog() -> None:
+    # The readers' libraries are slow to load, and most visits never need them.
+    from marginlab.import_form import import_form
+    from marginlab.importing import offer_of
+
+    if imported := import_form():
+        st.session_state["offer"] = {"id": uuid4().hex, **offer_of(imported)}
+        st.rerun()

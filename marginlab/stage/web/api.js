@@ -1,0 +1,47 @@
+// One request to marginlab/server/api.py.
+
+/** The server can't be reached, or is busy: the same request may work later. */
+export class TryLater extends Error {
+  /** @param {boolean} busy */
+  constructor(busy) {
+    super(busy ? "The server is busy. Try again in a moment." : "The server can't be reached.");
+    this.busy = busy;
+  }
+}
+
+/**
+ * Posts a job, and hands over each part of the answer as it arrives.
+ * @param {string} url
+ * @param {object} request
+ * @param {(part: any) => void} receive
+ * @param {AbortSignal} [signal]
+ */
+export async function post(url, request, receive, signal) {
+  /** @type {(error: unknown) => never} */
+  const lost = (error) => {
+    throw signal?.aborted ? error : new TryLater(false);
+  };
+  const headers = { "Content-Type": "application/json" };
+  const options = { method: "POST", headers, body: JSON.stringify(request), signal };
+  const response = await fetch(url, options).catch(lost);
+  // 502 is what a proxy says while the server behind it restarts.
+  if ([502, 503].includes(response.status)) throw new TryLater(response.status === 503);
+  if (response.status === 413) throw new Error("This is too large for the server to take.");
+  if (!response.ok || !response.body) throw new Error(await response.text());
+
+  const reader = response.body.getReader();
+  const decoder = new TextDecoder();
+  let unfinished = "";
+  for (;;) {
+    const { done, value } = await reader.read().catch(lost);
+    if (done) return;
+    const lines = decoder.decode(value, { stream: true }).split("\n");
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop() ?? "";
+    for (const line of lines.filter(Boolean)) {
+      const part = JSON.parse(line.slice("data: ".length));
+      if (part.problem) throw new Error(part.problem);
+      receive(part);
+    }
+  }
+}

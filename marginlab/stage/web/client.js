@@ -1,0 +1,156 @@
+// Decides what to ask the server, and when.
+//
+//   still  the picture at one step: asked at once on every change, one at a time, latest wins
+//   run    every frame of the picture: asked when the player needs it, or the user rests
+//   study  the slow charts of the open tab: asked when the user rests, and shown as they come
+
+import { post, TryLater } from "./api.js";
+
+const REST_MS = 250;
+const LONGEST_REST_MS = 8000;
+const RETRY_MS = 300;
+const SLOW_MS = 400;
+// An outdated request that has run this long gives way to the newest one.
+const OUTDATED_MS = 1500;
+
+/**
+ * @typedef {object} Listener
+ * @property {() => {revision: number, body: object}} request
+ * @property {(picture: Picture, revision: number) => void} onPicture
+ * @property {(state: string, progress?: Progress, problem?: string) => void} onStudy
+ * @property {(problem: string) => void} onProblem an empty text says that it is over
+ * @property {(slow: boolean) => void} onSlow
+ */
+
+export class Client {
+  /** @type {{job: string, control: AbortController, since: number} | undefined} */ #current;
+  /** @type {AbortController | undefined} */ #run;
+  /** @type {{key: string, control: AbortController} | undefined} */ #study;
+  /** @type {Picture | undefined} */ #picture;
+  /** @type {Record<string, number>} */ #timers = {};
+  #outdated = false;
+  #runWanted = false;
+  // Grows while the server says it is busy, so that a full classroom asks for less.
+  #rest = REST_MS;
+
+  /** @param {string} api @param {Listener} listener */
+  constructor(api, listener) {
+    this.api = api;
+    this.listener = listener;
+  }
+
+  /** The scene has changed. @param {string} [job] */
+  refresh(job = "still") {
+    this.#run?.abort();
+    this.#run = undefined;
+    clearTimeout(this.#timers.rest);
+    const current = this.#current;
+    this.#outdated = Boolean(current);
+    if (!current) return void this.#askForPicture(job);
+    const left = Math.max(REST_MS, current.since + OUTDATED_MS - performance.now());
+    this.#later("outdated", left, () => current.control.abort());
+  }
+
+  /** The player needs every frame. */
+  async needRun() {
+    this.#runWanted = Boolean(this.#current);
+    if (this.#current || this.#run || this.#picture?.whole !== false) return;
+    const run = (this.#run = new AbortController());
+    const { revision, body } = this.listener.request();
+    try {
+      await post(`${this.api}/run`, body, (picture) => this.#show(picture, revision), run.signal);
+    } catch (error) {
+      if (!run.signal.aborted) this.#failedAtRest(error, this.listener.onProblem);
+    }
+    if (this.#run === run) this.#run = undefined;
+  }
+
+  async startStudy() {
+    const key = this.#picture?.study;
+    if (!key) return;
+    this.#study?.control.abort();
+    const { control } = (this.#study = { key, control: new AbortController() });
+    const { onStudy, request } = this.listener;
+    onStudy("running");
+    try {
+      await post(`${this.api}/study`, request().body, (p) => onStudy("running", p), control.signal);
+      onStudy("done");
+      this.#rest = Math.max(REST_MS, this.#rest * 0.8);
+    } catch (error) {
+      if (control.signal.aborted) return;
+      if (error instanceof TryLater) this.#study = undefined;
+      this.#failedAtRest(error, (problem) => onStudy("failed", undefined, problem));
+    }
+  }
+
+  cancelStudy() {
+    this.#study?.control.abort();
+    this.listener.onStudy("cancelled");
+  }
+
+  close() {
+    this.#outdated = false;
+    for (const control of [this.#current?.control, this.#run, this.#study?.control]) control?.abort();
+    Object.values(this.#timers).forEach(clearTimeout);
+  }
+
+  /** @param {string} job */
+  async #askForPicture(job) {
+    const control = new AbortController();
+    this.#current = { job, control, since: performance.now() };
+    this.#later("slow", SLOW_MS, () => this.listener.onSlow(true));
+    const { revision, body } = this.listener.request();
+    let answered = false;
+    try {
+      await post(`${this.api}/${job}`, body, (p) => this.#show(p, revision), control.signal);
+      this.listener.onProblem("");
+      answered = true;
+    } catch (error) {
+      if (error instanceof TryLater) {
+        if (!error.busy) this.listener.onProblem(LOST);
+        this.#later("rest", RETRY_MS * (1 + Math.random()), () => this.refresh(job));
+      } else if (!control.signal.aborted) {
+        this.listener.onProblem(/** @type {Error} */ (error).message);
+      }
+    }
+    this.#current = undefined;
+    clearTimeout(this.#timers.slow);
+    clearTimeout(this.#timers.outdated);
+    this.listener.onSlow(false);
+    if (this.#outdated) return this.refresh();
+    if (!answered) return;
+    if (this.#runWanted) this.needRun();
+    this.#later("rest", this.#rest, () => this.#atRest());
+  }
+
+  /** @param {Picture} picture @param {number} revision */
+  #show(picture, revision) {
+    this.#picture = picture;
+    this.listener.onPicture(picture, revision);
+    if (this.#study && this.#study.key === picture.study) return;
+    this.#study?.control.abort();
+    this.#study = undefined;
+    this.listener.onStudy(picture.study ? "waiting" : "none");
+  }
+
+  #atRest() {
+    if (!this.#study) this.startStudy();
+    this.needRun();
+  }
+
+  /** @param {unknown} error @param {(problem: string) => void} report */
+  #failedAtRest(error, report) {
+    if (!(error instanceof TryLater)) return report(/** @type {Error} */ (error).message);
+    if (!error.busy) return this.refresh();
+    this.#rest = Math.min(LONGEST_REST_MS, this.#rest * 3);
+    this.#later("rest", RETRY_MS * (2 + 2 * Math.random()), () => this.#atRest());
+  }
+
+  /** @param {string} name @param {number} delay @param {() => void} act */
+  #later(name, delay, act) {
+    clearTimeout(this.#timers[name]);
+    this.#timers[name] = window.setTimeout(act, delay);
+  }
+}
+
+const LOST = "The connection is lost. Your points are kept, and the model follows once it is back.";

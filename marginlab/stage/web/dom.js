@@ -1,0 +1,96 @@
+// Small helpers for building the page.
+
+/**
+ * An element. Children that are strings stay text, whatever they hold.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string | number | boolean | undefined | ((event: any) => unknown)>} [attributes]
+ * @param {...(Node | string)} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function el(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name.slice(2), value);
+    else if (value !== undefined && value !== false) element.setAttribute(name, String(value));
+  }
+  element.append(...children);
+  return element;
+}
+
+/** @type {WeakMap<Element, string>} */
+const written = new WeakMap();
+
+/**
+ * Shows markup that Python composed, and leaves the page alone if it is there already.
+ * @param {Element} element
+ * @param {string} html
+ */
+export function setHtml(element, html) {
+  if (written.get(element) === html) return;
+  written.set(element, html);
+  element.innerHTML = html;
+}
+
+/** @param {Element} element @param {string} text */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/** @param {HTMLElement} element @param {boolean} hidden */
+export function setHidden(element, hidden) {
+  element.toggleAttribute("hidden", hidden);
+}
+
+/** @param {Element} element @param {string} name @param {unknown} value */
+export function setAttribute(element, name, value) {
+  if (element.getAttribute(name) !== String(value)) element.setAttribute(name, String(value));
+}
+
+/**
+ * A button that a mouse doesn't focus, so that the space bar stays with the player.
+ * @param {string} label
+ * @param {() => unknown} onclick
+ * @param {Node} [icon] shown in place of the label
+ */
+export function button(label, onclick, icon) {
+  const named = icon ? { "aria-label": label, title: label, class: "icon" } : {};
+  const onmousedown = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    const typing = document.activeElement;
+    if (typing instanceof HTMLElement && typing.matches("input, select")) typing.blur();
+  };
+  return el("button", { type: "button", onclick, onmousedown, ...named }, icon ?? label);
+}
+
+/**
+ * A panel that folds away under a label.
+ * @param {string} label
+ * @param {...Node} children
+ */
+export function menu(label, ...children) {
+  const sheet = el("div", { class: "sheet" }, ...children);
+  return el("details", { class: "menu" }, el("summary", {}, label), sheet);
+}
+
+/** @param {number} value @param {number} [digits] */
+export function format(value, digits = 4) {
+  const size = Math.abs(value);
+  const wholeDigits = size >= 1 && size < 1e7 ? Math.floor(Math.log10(size)) + 1 : 0;
+  const rounded = Number(value.toPrecision(Math.max(digits, wholeDigits)));
+  const text = size && (size < 1e-4 || size >= 1e9) ? rounded.toExponential() : String(rounded);
+  return text.replaceAll("-", "−");
+}
+
+/** A typed number; a minus sign and a decimal comma are welcome. @param {string} text */
+export function parseNumber(text) {
+  const plain = text.trim().replaceAll("−", "-");
+  // "1,000" may be one or a thousand.
+  if (!plain || /^-?[1-9]\d{0,2},\d{3}$/.test(plain)) return NaN;
+  return Number(plain.replace(",", "."));
+}
+
+/** @param {number} value @param {number} low @param {number} high */
+export function clamp(value, low, high) {
+  return Math.min(high, Math.max(low, value));
+}

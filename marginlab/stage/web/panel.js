@@ -1,0 +1,97 @@
+// The tabs beside the plane, and the charts, tables and text of the open one.
+
+import { Chart } from "./chart.js";
+import { button, el, setAttribute, setHtml, setText } from "./dom.js";
+import { pointTable, stepTable } from "./tables.js";
+
+/** @typedef {import("./stage.js").Stage} Stage */
+/** @typedef {{element: HTMLElement, update: (block: Block) => void, close?: () => void}} View */
+
+/** @type {Record<Block["kind"], (stage: Stage, block: Block) => View>} */
+const VIEWS = {
+  chart: (stage, block) => new Chart(stage, block),
+  table: stepTable,
+  points: pointTable,
+  text() {
+    const element = el("div", { class: "prose", tabindex: 0 });
+    return { element, update: (block) => setHtml(element, block.html) };
+  },
+};
+
+export class Panel {
+  /** @type {Map<string, View>} */ #views = new Map();
+  /** @type {Progress | undefined} */ #study;
+  #studyTab = "";
+  #layout = "";
+  #body = el("div", { class: "blocks" });
+  #bar = el("progress", { "aria-label": "Progress of the experiment" });
+  #status = el("span");
+  #running = false;
+
+  /** @param {Stage} stage */
+  constructor(stage) {
+    this.stage = stage;
+    this.tabs = Object.entries(stage.config.tabs).map(([name, title]) => {
+      const tab = button(title, () => stage.store.change({ tab: name }));
+      Object.assign(tab, { role: "tab", name });
+      return tab;
+    });
+    this.halt = button("Cancel", () => (this.#running ? stage.client.cancelStudy() : stage.client.startStudy()));
+    this.progress = el("div", { class: "progress", hidden: true }, this.#bar, this.#status, this.halt);
+    this.element = el(
+      "div",
+      { class: "panel", "data-part": "panel" },
+      el("div", { class: "tabs", role: "tablist", "aria-label": "Charts and tables" }, ...this.tabs),
+      el("div", { class: "page", role: "tabpanel", "aria-label": "The open tab" }, this.#body, this.progress),
+    );
+  }
+
+  /** @param {string} state @param {Progress} [progress] @param {string} [problem] */
+  onStudy(state, progress, problem) {
+    if (progress || ["none", "failed"].includes(state)) {
+      this.#study = progress;
+      this.#studyTab = this.stage.tab;
+    }
+    this.#running = ["waiting", "running"].includes(state);
+    // Until its first results come, the study's charts are those of the points before.
+    if (state !== "running" || progress) this.#body.classList.toggle("outdated", state === "waiting");
+    this.element.dataset.study = state;
+    this.progress.hidden = ["none", "done"].includes(state);
+    this.#bar.hidden = !this.#running;
+    if (progress) this.#bar.value = progress.done / progress.total;
+    else this.#bar.removeAttribute("value");
+    const count = progress && `${progress.done.toLocaleString("en")} of ${progress.total.toLocaleString("en")}`;
+    setText(this.#status, problem ?? count ?? (this.#running ? "Working…" : "Stopped early"));
+    setText(this.halt, this.#running ? "Cancel" : "Run again");
+    this.update();
+  }
+
+  update() {
+    const { player, tab } = this.stage;
+    for (const each of this.tabs) setAttribute(each, "aria-selected", each.name === tab);
+    const studied = this.#studyTab === tab ? (this.#study?.panel ?? []) : [];
+    const rows = [...(player.picture?.panel ?? []), ...studied];
+    const layout = rows.map((row) => row.map(({ id }) => id)).join(";");
+    if (layout !== this.#layout) this.#arrange(rows);
+    this.#layout = layout;
+    for (const block of rows.flat()) this.#views.get(block.id)?.update(block);
+  }
+
+  close() {
+    this.#arrange([]);
+  }
+
+  /** @param {Block[][]} rows */
+  #arrange(rows) {
+    const old = this.#views;
+    this.#views = new Map();
+    const place = (/** @type {Block} */ block) => {
+      const view = old.get(block.id) ?? VIEWS[block.kind](this.stage, block);
+      old.delete(block.id);
+      this.#views.set(block.id, view);
+      return view.element;
+    };
+    this.#body.replaceChildren(...rows.map((row) => el("div", { class: "row" }, ...row.map(place))));
+    for (const view of old.values()) view.close?.();
+  }
+}

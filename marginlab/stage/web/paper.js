@@ -1,0 +1,101 @@
+// The graph paper and the points on it.
+
+import { clamp, format } from "./dom.js";
+
+/** @typedef {import("./brush.js").Brush} Brush */
+
+/** @param {Brush} brush @param {[string, string]} names of the axes */
+export function paintAxes(brush, names) {
+  const { pen, camera, unit } = brush;
+  const [left, right, bottom, top] = camera.visible;
+  const xs = ticks(left, right, (62 * unit) / camera.scaleX);
+  const ys = ticks(bottom, top, (62 * unit) / camera.scaleY);
+  /** @param {number[]} across @param {number[]} up @param {string} color */
+  const rule = (across, up, color) => {
+    pen.fillStyle = brush.palette.color(color);
+    for (const x of across) pen.fillRect(Math.round(camera.px(x)), 0, 1, camera.height);
+    for (const y of up) pen.fillRect(0, Math.round(camera.py(y)), camera.width, 1);
+  };
+  rule(xs, ys, "grid");
+  rule([0], [0], "axis");
+
+  pen.fillStyle = brush.palette.color("muted");
+  brush.setFont(13, 400);
+  pen.textBaseline = "middle";
+  pen.textAlign = "center";
+  const floor = camera.height - 11 * unit;
+  const nameWidth = Math.min(pen.measureText(names[0]).width * 1.2, camera.width / 2);
+  let free = 30;
+  for (const x of xs) {
+    const [text, px] = [format(x, 14), camera.px(x)];
+    const half = pen.measureText(text).width / 2 + 4;
+    if (px - half < free || px + half > camera.width - nameWidth - 14) continue;
+    pen.fillText(text, px, floor);
+    free = px + half;
+  }
+  pen.textAlign = "left";
+  for (const y of ys) {
+    const py = camera.py(y);
+    if (py > 34 * unit && py < floor - 14) pen.fillText(format(y, 14), 7, py);
+  }
+  brush.setFont(15);
+  const note = camera.stretched ? "  (the axes have different scales)" : "";
+  pen.fillText(names[1] + note, 7, 14 * unit, camera.width - 60);
+  pen.textAlign = "right";
+  pen.fillText(names[0], camera.width - 8, floor, camera.width / 2);
+}
+
+/** Round values at least about `least` apart. @param {number} low @param {number} high @param {number} least */
+function ticks(low, high, least) {
+  const power = 10 ** Math.floor(Math.log10(least));
+  const step = power * ([1, 2, 5].find((k) => k * power >= 0.75 * least) ?? 10);
+  const first = Math.ceil(low / step);
+  const length = clamp(Math.floor(high / step) - first + 1, 0, 100) || 0;
+  return Array.from({ length }, (_, i) => (first + i) * step);
+}
+
+/** Circles for +1 and squares for −1, so that colour isn't the only sign. @param {Brush} brush */
+export function paintPoints(brush) {
+  const { pen, camera, rows, radius } = brush;
+  const density = pen.getTransform().a;
+  const half = Math.ceil((radius + 2) * density);
+  const sprites = [-1, 1].map((label) => sprite(brush, label, half, density));
+  // Of many points on one pixel only the last shows, so large sets skip the others.
+  const seen = rows.length > 3000 ? new Set() : undefined;
+  pen.save();
+  pen.resetTransform();
+  for (const [x, y, label] of rows) {
+    const [px, py] = [camera.px(x), camera.py(y)];
+    if (!brush.sees([px, py], radius)) continue;
+    if (seen) {
+      const spot = label * (1 + (px >> 1) + 4096 * (py >> 1));
+      if (seen.has(spot)) continue;
+      seen.add(spot);
+    }
+    const image = sprites[Number(label > 0)];
+    pen.drawImage(image, Math.round(px * density) - half, Math.round(py * density) - half);
+  }
+  pen.restore();
+}
+
+/** @param {Brush} brush @param {number} label @param {number} half @param {number} density */
+function sprite({ palette, radius }, label, half, density) {
+  const canvas = new OffscreenCanvas(2 * half, 2 * half);
+  const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  pen.setTransform(density, 0, 0, density, half, half);
+  const side = 0.9 * radius;
+  if (label > 0) pen.arc(0, 0, radius, 0, 2 * Math.PI);
+  else pen.roundRect(-side, -side, 2 * side, 2 * side, radius / 6);
+  pen.strokeStyle = palette.color("paper");
+  pen.lineWidth = Math.min(2.4, radius / 2.5);
+  pen.stroke();
+  pen.fillStyle = palette.color(label > 0 ? "positive" : "negative");
+  pen.fill();
+  if (radius >= 5.5) {
+    const [arm, thickness] = [0.55 * radius, 0.24 * radius];
+    pen.fillStyle = palette.color("paper");
+    pen.fillRect(-arm, -thickness / 2, 2 * arm, thickness);
+    if (label > 0) pen.fillRect(-thickness / 2, -arm, thickness, 2 * arm);
+  }
+  return canvas;
+}

@@ -1,0 +1,90 @@
+"""A kernel as an inner product: for two picked points, and for all pairs at once."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+import core
+from core.features import FEATURE_MAPS, coordinates, gram_eigenvalues
+from core.problem import Floats
+from marginlab import blocks
+from marginlab.ask import Ask
+from marginlab.picture import Block, Progress, Study
+from marginlab.views.svm_path import KERNEL_FIELDS
+from marginlab.views.svm_words import kernel_formula
+from marginlab.words import lines, num, sym, tint, vector
+
+_MOST_ROWS = 100
+_MOST_BARS = 20
+
+
+def kernel_of(ask: Ask) -> core.Kernel:
+    exact = FEATURE_MAPS.get(ask.scene.lift)
+    return exact.kernel if exact else ask.scene.svm_kernel
+
+
+def identity(ask: Ask, pair: list[int]) -> str:
+    """φ(x)·φ(z) and k(x, z), each worked out on its own."""
+    two, kernel, exact = ask.X[pair], kernel_of(ask), FEATURE_MAPS.get(ask.scene.lift)
+    x, z, phi = tint("update", sym("x")), tint("update", sym("z")), sym("φ")
+    formula = exact.kernel_formula if exact else kernel_formula(kernel)
+    direct = f"{sym('k')}({x}, {z}) = {formula} = <b>{num(kernel(two[:1], two[1:])[0, 0], 6)}</b>"
+    direct += f" <small>for x = {vector(two[0])}, z = {vector(two[1])}</small>"
+    try:
+        a, b = exact.lift(two) if exact else coordinates(two, kernel)[0]
+    except core.InvalidInput:
+        return lines(f"No map {phi} has this kernel as its inner product.", direct)
+    where = "" if exact else " <small>in the plane that the two span</small>"
+    product = f"{vector(a, 3)}·{vector(b, 3)} = <b>{num(float(a @ b), 6)}</b>"
+    return lines(f"{phi}({x})·{phi}({z}) = {product}{where}", direct)
+
+
+def _study(ask: Ask) -> Iterator[Progress]:
+    values = gram_eigenvalues(ask.X, kernel_of(ask))
+    rank, negative = int((values > 0).sum()), int((values < 0).sum())
+    verdict = (
+        f"<b>{negative:,} of the eigenvalues are negative</b>, so no feature space gives this matrix."
+        if negative
+        else f"No eigenvalue is negative, and <b>{rank:,}</b> of {len(values):,} are above 0: "
+        f"the points' features span that many dimensions."
+    )
+    panel = [[blocks.text("rank", verdict)], [_matrix(ask), _spectrum(values)]]
+    yield Progress(lambda: panel, 1, 1)
+
+
+def _matrix(ask: Ask) -> Block:
+    order = np.argsort(-ask.y, kind="stable")[:: 1 + (len(ask.y) - 1) // _MOST_ROWS]
+    K = kernel_of(ask)(ask.X[order], ask.X[order])
+    cells = {
+        "type": "heatmap",
+        "z": K.tolist(),
+        "zmid": 0,
+        "colorscale": [[0, "@update"], [0.5, "@card"], [1, "@w"]],
+        "colorbar": {"thickness": 8, "outlinewidth": 0, "xpad": 2},
+        "hovertemplate": "k = %{z:.4g}<extra></extra>",
+    }
+    positives = int((ask.y[order] > 0).sum())
+    middles = [(positives - 1) / 2, (positives + len(order) - 1) / 2]
+    side = blocks.axis(tickvals=middles, ticktext=["+1", "−1"], showgrid=False, zeroline=False)
+    part = "" if len(order) == len(ask.y) else f", {len(order)} of the points"
+    caption = f"{sym('k')}(xᵢ, xⱼ) by class{part}"
+    return blocks.chart("The Gram matrix", caption, [cells], side, side | {"autorange": "reversed"})
+
+
+def _spectrum(values: Floats) -> Block:
+    largest = values[np.argsort(-np.abs(values), kind="stable")][:_MOST_BARS]
+    sizes = [np.abs(largest[largest != 0]).min(initial=1) / 10, 2 * np.abs(largest).max(initial=1)]
+    place = np.arange(1, len(largest) + 1)
+    bars = [
+        {"type": "bar", **blocks.xyz(place[side], np.abs(largest[side])), "marker": marker}
+        for side, marker in [
+            (largest > 0, {"color": "@w"}),
+            (largest < 0, {"color": "@wrong", "pattern": {"shape": "/"}}),
+        ]
+    ]
+    x, y = blocks.axis(span=[0.4, len(largest) + 0.6]), blocks.axis(log=True, span=sizes)
+    caption = "Its largest eigenvalues" + ("; striped are negative" if (largest < 0).any() else "")
+    return blocks.chart("The eigenvalues", caption, bars, x, y, barmode="overlay")
+
+
+GRAM = Study(_study, ("lift", *KERNEL_FIELDS))

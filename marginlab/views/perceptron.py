@@ -1,0 +1,215 @@
+"""The perceptron page: each update, under the bound."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+import core
+from core.proof import proof_along
+from core.solvers.perceptron import PerceptronStep, PocketStep
+from core.steps import Run, Step, counted
+from marginlab import blocks, marks
+from marginlab.ask import Ask
+from marginlab.picture import Block, Column, Frame, Mark, Pick, Picture, View, film, frames_for
+from marginlab.views import states
+from marginlab.views.proof_charts import cosine_chart
+from marginlab.views.runs import bound_or_evidence, perceptron_options, pla_of, recorded
+from marginlab.words import fact, key, label, lines, num, of_class, sym, tint, vector
+
+# Enough to show sums of clicked coordinates exactly.
+DIGITS = 6
+LEGEND = (
+    key("line", "w", "w")
+    + key("line", "update", "the update y·x")
+    + key("dash", "muted", "the line before")
+    + key("cross", "wrong", "a mistake now")
+)
+
+
+def draw(ask: Ask) -> Picture:
+    bound = bound_or_evidence(ask)
+    picture, steps = (
+        _converging(ask, bound) if isinstance(bound, core.Bound) else _thrashing(ask, bound)
+    )
+    if ask.scene.tab == "updates":
+        picture.panel = [[update_table(ask, steps)]]
+    picture.pick = pick_of(ask, steps[-1])
+    return picture
+
+
+def pick_of(ask: Ask, last: Step) -> Pick | None:
+    """Lets the user pick the next mistake, if that is the order."""
+    if ask.scene.order != "pick":
+        return None
+    that_counted = perceptron_options(ask)["picks"][: last.t]
+    return Pick("picks", "Pick the mistake to correct", that_counted, urgent=True)
+
+
+def _converging(ask: Ask, bound: core.Bound) -> tuple[Picture, Sequence[PerceptronStep]]:
+    run = recorded(ask, pla_of(ask), ask.scene.limit, frames_for(ask, 600))
+    limit = tint("bound", num(bound.updates))
+
+    def frame(step: PerceptronStep) -> Frame:
+        shown = update_frame(ask, step)
+        shown.facts += (
+            fact(sym("R"), num(bound.radius))
+            + fact(sym("ρ"), num(bound.rho))
+            + fact(f"{sym('t')} ≤ {sym('R')}²/{sym('ρ')}²", limit, step.t / bound.updates)
+        )
+        if step is run.last:
+            shown.says = ending(ask, run, limit)
+        return shown
+
+    picture = film(ask, run.steps, frame)
+    picture.legend = LEGEND
+    picture.panel = [[cosine_chart(proof_along(run.steps, bound, rate=ask.scene.rate))]]
+    return picture, run.steps
+
+
+def ending(ask: Ask, run: Run[PerceptronStep], limit: str) -> str:
+    updates = counted(run.last.t, "update")
+    if run.stop.status == "waiting":
+        return run.stop.message
+    if run.stop.status != "converged":
+        return (
+            f"<b>Still running</b> after {updates}; the points are separable, so PLA will end "
+            f"within {limit}. Raise the limit under More."
+        )
+    if ask.y.min() == ask.y.max():
+        return f"With one class, {updates} put every point on its side: now add the other class."
+    return f"<b>Converged:</b> no mistake is left after {updates}, and the bound allows {limit}."
+
+
+def _thrashing(ask: Ask, evidence: core.NotSeparable) -> tuple[Picture, Sequence[PerceptronStep]]:
+    solver = core.pocket(ask.X, ask.y, rate=ask.scene.rate, **perceptron_options(ask))
+    run = recorded(ask, solver, ask.scene.patience, frames_for(ask, 600))
+    reason, hulls = states.obstacle(ask, evidence)
+
+    def frame(step: PocketStep) -> Frame:
+        shown = update_frame(ask, step.current)
+        shown.marks.append(
+            marks.line(step.model, "pocket", id="pocket", label="pocket", along=0.88)
+        )
+        shown.facts += (
+            fact("Pocket's errors", tint("pocket", f"{step.errors:,}"))
+            + fact("Pocketed at", f"{step.pocketed_at:,}")
+            + fact(f"{sym('R')}²/{sym('ρ')}²", "none")
+        )
+        if step is run.last:
+            then = run.stop.message if run.stop.status == "waiting" else "PLA would never stop."
+            shown.says = f"<b>No line separates these points:</b> {reason}. {then}"
+        return shown
+
+    picture = film(ask, run.steps, frame)
+    picture.marks = hulls
+    picture.legend = LEGEND + key("line", "pocket", "pocket's best") + states.HULL_LEGEND
+    steps = [step.current for step in run.steps]
+    if ask.scene.tab == "bound":
+        picture.panel = [[_error_chart(run.steps)]]
+    return picture, steps
+
+
+def update_frame(ask: Ask, step: PerceptronStep) -> Frame:
+    mistakes = step.mistakes
+    errors = tint("wrong" if len(mistakes) else "ink", f"{len(mistakes):,}")
+    facts = fact(f"Updates {sym('t')}", f"{step.t:,}") + fact("Errors now", errors)
+    drawn = [marks.halves(step.model, during=[0.45, 1])]
+    if step.index is None:
+        says = f"PLA starts from {sym('w̃')} = 0, which draws no line; press Play or Step."
+        formula = lines(
+            f"A mistake is a point with {sym('y')} {sym('w̃')}·{sym('x̃')} {_test(ask)}",
+            f"{tint('w', sym('w̃'))} = {tint('w', vector(step.weights))}",
+        )
+    else:
+        says, formula = _sentence(ask, step, len(mistakes)), _formula(ask, step)
+        drawn += _update_marks(ask, step)
+    drawn += [
+        marks.line(step.model, id="line", during=[0.45, 1]),
+        marks.crosses(mistakes, alpha=1, enter={"alpha": 0}, during=[0.8, 1]),
+    ]
+    return Frame(says, formula, facts, drawn)
+
+
+def _test(ask: Ask) -> str:
+    return "≤ 0" if ask.scene.sign0 == "mistake" else "&lt; 0, or a 0 of the wrong sign"
+
+
+def _sentence(ask: Ask, step: PerceptronStep, errors: int) -> str:
+    assert step.index is not None
+    point = of_class(ask.y[step.index], f"point {step.index + 1}")
+    fault = "scored exactly 0" if step.score == 0 else "was on the wrong side"
+    if not step.model.w.any():
+        result = "now w = 0, so there is no line"
+    else:
+        result = f"{counted(errors, 'point')} {'is' if errors == 1 else 'are'} wrong now"
+    return f"<b>Update {step.t:,}:</b> {point} {fault}, so {tint('update', 'y·x')} is added to {tint('w', 'w')}; {result}."
+
+
+def _formula(ask: Ask, step: PerceptronStep) -> str:
+    assert step.index is not None and step.previous is not None and step.score is not None
+    y, rate = ask.y[step.index], ask.scene.rate
+    x = vector([*ask.X[step.index], 1], DIGITS)
+    before = tint("muted", vector([*step.previous.w, -step.previous.b], DIGITS))
+    eta, times = (f"{sym('η')} ", f"{num(rate)}·") if rate != 1 else ("", "")
+    w, yx = sym("w̃"), f"{sym('y')} {sym('x̃')}"
+    return lines(
+        f"{sym('y')} {w}·{sym('x̃')} = {of_class(y, f'({label(y)})')} {before}·{of_class(y, x)}"
+        f" = {tint('wrong', num(step.score, DIGITS))}",
+        f"{w} + {tint('update', eta + yx)} = {before} "
+        f"{tint('update', f'{label(y)[0]} {times}{x}')} = {tint('w', vector(step.weights, DIGITS))}",
+    )
+
+
+def _update_marks(ask: Ask, step: PerceptronStep) -> list[Mark]:
+    """The point lights up, y·x grows from the tip of w, and then w and its line swing over."""
+    assert step.index is not None and step.previous is not None
+    lit = [marks.glow([step.index], "update", alpha=1, enter={"alpha": 0}, during=[0, 0.15])]
+    if not ask.flat:
+        return lit
+    middle = marks.centre(ask.viewport)
+    origin_in_view = (np.abs(middle) < 0.38 * marks.extent(ask.viewport)).all()
+    tail = np.zeros(2) if origin_in_view else middle
+    both = np.array([step.previous.w, step.model.w])
+    scale = marks.arrow_scale(ask.viewport, tail, both)
+    old, new = (tail + scale * both).tolist()
+    fading = {"alpha": 0.55, "enter": {"alpha": 1}, "during": [0.45, 1]}
+    return [
+        *lit,
+        marks.line(step.previous, "muted", width=2, dash=True, **fading),
+        marks.arrow(tail, old, "muted", "", width=2, **fading),
+        marks.arrow(old, new, "update", "y·x", along=0.5, enter={"end": old}, during=[0.1, 0.45]),
+        marks.arrow(tail, new, "w", marks.scaled("w", scale), enter={"end": old}, during=[0.45, 1]),
+    ]
+
+
+def update_table(ask: Ask, steps: Sequence[PerceptronStep]) -> Block:
+    def row(step: PerceptronStep) -> list[str]:
+        after = [vector(step.weights, DIGITS), f"{step.errors:,}"]
+        if step.index is None or step.score is None:
+            return ["0", "", "", "", "", *after]
+        i = step.index
+        point = [f"{i + 1}", vector(ask.X[i], DIGITS), label(ask.y[i]), num(step.score, DIGITS)]
+        return [f"{step.t:,}", *point, *after]
+
+    titles = ["t", "point", "x", "y", "y w̃·x̃", "w̃ after", "errors"]
+    columns = map(Column, titles, zip(*map(row, steps), strict=True))
+    return blocks.table("The updates", list(columns), [step.t for step in steps])
+
+
+def _error_chart(steps: Sequence[PocketStep]) -> Block:
+    t = [step.t for step in steps]
+    traces = [
+        blocks.curve(t, [step.current.errors for step in steps], "wrong", width=1.5, follows="t"),
+        blocks.curve(t, [step.errors for step in steps], "pocket", width=3, follows="t"),
+    ]
+    caption = key("line", "wrong", "PLA's errors") + key("line", "pocket", "pocket's errors")
+    x, y = blocks.axis("updates t"), blocks.axis("points wrong", rangemode="tozero")
+    return blocks.chart("Errors of PLA and of pocket, by update", caption, traces, x, y, cursor="t")
+
+
+VIEW = View(
+    "Perceptron",
+    draw,
+    tabs={"bound": "Under the bound", "updates": "Updates", "points": "Points"},
+    example={"dataset": "separable"},
+)

@@ -1,0 +1,110 @@
+"""Empirical against expected risk: over λ, over n, and over λ and γ together."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from core.experiments import RiskCurve, ValidationMap, risk_over_lambda, risk_over_n, validation_map
+from marginlab import blocks
+from marginlab.ask import Ask
+from marginlab.picture import Panel, Progress, Study
+from marginlab.views.risk_scores import against, estimate_name
+from marginlab.views.svm_path import KERNEL_FIELDS, lambda_axis, lambdas
+from marginlab.words import key, num, percent, sym
+
+
+def _options(ask: Ask) -> dict[str, Any]:
+    return {"against": against(ask), "standardize": ask.scene.standardized}
+
+
+def _over_lambda(ask: Ask) -> Iterator[Progress]:
+    for risks in risk_over_lambda(ask.X, ask.y, lambdas(3), ask.scene.svm_kernel, **_options(ask)):
+        panel = partial(_curves, ask, risks, lambda_axis(), "lam")
+        yield Progress(panel, risks.done, risks.total)
+
+
+def _over_n(ask: Ask) -> Iterator[Progress]:
+    scene = ask.scene
+    for risks in risk_over_n(ask.X, ask.y, scene.lam, scene.svm_kernel, **_options(ask)):
+        panel = partial(_curves, ask, risks, blocks.axis("training points n", log=True), "n")
+        yield Progress(panel, risks.done, risks.total)
+
+
+def _curves(ask: Ask, risks: RiskCurve, x: blocks.Trace, cursor: str) -> Panel:
+    order = np.argsort(risks.at)
+
+    def curve(values: np.ndarray, color: str, **style: Any) -> blocks.Trace:
+        return blocks.curve(risks.at[order], values[order], color, **style)
+
+    errors = [
+        curve(risks.baseline, "muted", dash="dot", width=1.5),
+        curve(risks.train_error, "w", dash="dash"),
+        curve(risks.test_error, "update"),
+    ]
+    keys = key("dash", "w", "empirical") + key(
+        "line", "update", f"expected, by {estimate_name(ask)}"
+    )
+    keys += key("dots", "muted", "majority")
+    if risks.bayes_error is not None:
+        errors.append(curve(np.full(risks.done, risks.bayes_error), "bound", width=1.5))
+        keys += key("line", "bound", "Bayes")
+    if not risks.proved.all():
+        keys += "Some fits have no proven optimum."
+    hinges = [curve(risks.train_hinge, "w", dash="dash"), curve(risks.test_hinge, "update")]
+    chart = partial(blocks.chart, x=x, cursor=cursor)
+    y = blocks.axis(rangemode="tozero")
+    charts = [
+        chart(f"Error against {cursor}", "Error", errors, y=y | {"tickformat": ".0%"}),
+        chart(f"Hinge loss against {cursor}", "Hinge loss", hinges, y=y),
+    ]
+    return [[blocks.text("keys", keys)], charts]
+
+
+def _map(ask: Ask) -> Iterator[Progress]:
+    scene = ask.scene if ask.scene.kernel != "linear" else replace(ask.scene, kernel="rbf")
+    # The γ worth trying depend on the points' units.
+    middle = np.clip(np.round(np.log10(10 / (ask.X.var(axis=0).sum() or 1))), -12, 12)
+    gammas = [float(f"{gamma:.3g}") for gamma in 10 ** (middle + np.linspace(-2.5, 2, 10))]
+    cells = validation_map(ask.X, ask.y, lambdas(2)[4:], gammas, scene.svm_kernel, **_options(ask))
+    for result in cells:
+        yield Progress(partial(_cells, ask, result, scene.kernel), result.done, result.total)
+
+
+def _cells(ask: Ask, result: ValidationMap, kernel: str) -> Panel:
+    def edges(values: np.ndarray) -> np.ndarray:
+        half = np.sqrt(values[1] / values[0])
+        return np.append(values / half, values[-1] * half)
+
+    settings = [
+        [{"set": {"kernel": kernel, "lam": lam, "gamma": gamma}} for lam in result.lams.tolist()]
+        for gamma in result.gammas.tolist()
+    ]
+    cells = {
+        "type": "heatmap",
+        **blocks.xyz(edges(result.lams), edges(result.gammas)),
+        "z": result.errors.tolist(),
+        "customdata": settings,
+        "colorscale": [[0, "@update"], [0.3, "@card"], [1, "@wrong"]],
+        "colorbar": {"thickness": 8, "outlinewidth": 0, "tickformat": ".0%"},
+        "hovertemplate": "error %{z:.1%}<extra></extra>",
+        "hoverongaps": False,
+        "xgap": 1,
+        "ygap": 1,
+    }
+    lam, gamma = result.best
+    star = blocks.markers(np.array([[lam, gamma]]), "ink", "star-open", size=15)
+    caption = (
+        f"Error by {estimate_name(ask)}; pick a cell to load it. The star has the least, "
+        f"{percent(np.nanmin(result.errors))}, at {sym('λ')} = {num(lam)}, {sym('γ')} = {num(gamma)}."
+    )
+    x, y = (blocks.axis(title, log=True, showgrid=False) for title in ("λ", f"γ, {kernel} kernel"))
+    name = "Validation error by λ and γ"
+    return [[blocks.chart(name, caption, [cells, star], x, y, cursor="lam", cursor_y="gamma")]]
+
+
+OVER_LAMBDA = Study(_over_lambda, KERNEL_FIELDS)
+OVER_N = Study(_over_n, ("lam", *KERNEL_FIELDS))
+MAP = Study(_map, ("kernel", "degree", "coef0"))

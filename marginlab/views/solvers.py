@@ -1,0 +1,184 @@
+"""The solvers' page: three methods on the same points, against the exact optimum."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+
+import numpy as np
+
+import core
+from core.solvers.progress import SvmStep
+from core.steps import Run
+from marginlab import blocks, marks
+from marginlab.ask import Ask
+from marginlab.picture import Block, Frame, Picture, View, film, frames_for
+from marginlab.scene.table import SOLVERS
+from marginlab.views import svm_marks
+from marginlab.views.runs import racing_solvers, recorded, svm_solver
+from marginlab.views.svm import annotate_controls
+from marginlab.views.svm_film import optimum
+from marginlab.words import grid, key, num, sym, tint
+
+# Each solver has a colour and, for those who can't tell them apart, a stroke.
+_LOOKS = {
+    "subgradient": ("update", "dot"),
+    "stochastic": ("update", "dot"),
+    "ascent": ("pocket", "dash"),
+    "smo": ("w", "solid"),
+}
+_FLOOR = 1e-10  # a log axis has no 0
+_ENDINGS = {
+    "optimal": "is optimal at step {t}",
+    "diverged": "<b>diverges</b>",
+    "not_psd": "ends with no optimum",
+    "stalled": "stalls at step {t}",
+}
+
+
+@dataclass(frozen=True)
+class Racer:
+    name: str
+    run: Run[SvmStep]
+    best: float | None  # the optimal J, if it is proved
+
+    @property
+    def color(self) -> str:
+        return _LOOKS[self.name][0]
+
+    @property
+    def key(self) -> str:
+        shape = {"solid": "line", "dot": "dots"}.get(stroke := _LOOKS[self.name][1], stroke)
+        return key(shape, self.color, SOLVERS[self.name])
+
+    def at(self, t: int) -> SvmStep:
+        return self.run.steps[bisect_right(self.run.steps, t, key=lambda step: step.t) - 1]
+
+    def gap(self, step: SvmStep) -> float:
+        """A primal method has no dual of its own, so it is measured against the optimum."""
+        if step.gap is not None:
+            return step.gap
+        return np.nan if self.best is None else max(0.0, 1 - self.best / step.primal)
+
+    def curve(self, x: list[int], y: list[float], cursor: str, **style: object) -> blocks.Trace:
+        look = {"dash": _LOOKS[self.name][1], "width": 2.2, "follows": cursor}
+        return blocks.curve(x, y, self.color, **(look | style))  # type: ignore[arg-type]
+
+
+def draw(ask: Ask) -> Picture:
+    scene = ask.scene
+    fit = optimum(ask)
+    if isinstance(fit, Picture):
+        return fit
+    best = fit.objective if fit.status == "optimal" else None
+    keep = frames_for(ask, 300 if scene.kernel == "linear" else 80)
+    racers = [
+        Racer(name, recorded(ask, svm_solver(ask, name, scene.step_size), scene.race, keep), best)
+        for name in racing_solvers(ask)
+    ]
+    # Thinning keeps every step of a longer run in a shorter one too.
+    longest = max(racers, key=lambda racer: racer.run.last.t).run
+    picture = film(ask, longest.steps, lambda step: _frame(ask, racers, step.t, longest.last.t))
+    picture.marks = [
+        mark | {"label": "", "alpha": 0.6} for mark in svm_marks.surface(ask, fit.model)
+    ]
+    picture.legend = key("line", "muted", "the optimum") + "".join(racer.key for racer in racers)
+    picture.panel = [[_values(racers, best) if scene.tab == "values" else _gaps(racers, scene.tab)]]
+    annotate_controls(ask, picture)
+    return picture
+
+
+def _frame(ask: Ask, racers: list[Racer], t: int, end: int) -> Frame:
+    frame, rows = Frame(_sentence(ask, racers, t, end)), []
+    for place, racer in enumerate(racers):
+        step, color = racer.at(t), racer.color
+        moving = step.t == t and t > 0
+        nodes = marks.FINE if t == end else marks.COARSE
+        dash = racer.name != "smo"
+        frame.marks.append(marks.boundary(ask, step.model, color, nodes=nodes, id=color, dash=dash))
+        if moving:
+            frame.marks.append(marks.rings(step.touched, color, size=0.5 * place))
+        frame.cursors[racer.name] = step.work
+        dual = "–" if step.dual is None else num(step.dual, 5)
+        touched = (
+            _touched(step) if moving else racer.run.stop.status.replace("_", " ") if t else "–"
+        )
+        gap = racer.gap(step)
+        numbers = [num(step.primal, 5), dual, "none" if np.isnan(gap) else num(gap, 2)]
+        rows.append([tint(color, SOLVERS[racer.name]), touched, *numbers])
+    frame.formula = grid(["", "touched", sym("J"), f"2{sym('λ')}{sym('D')}", sym("gap")], rows)
+    return frame
+
+
+def _touched(step: SvmStep) -> str:
+    if not 0 < len(step.touched) <= 2:
+        return f"{len(step.touched):,} points"
+    return " and ".join(f"#{i + 1}" for i in np.sort(step.touched))
+
+
+def _sentence(ask: Ask, racers: list[Racer], t: int, end: int) -> str:
+    if t < end:
+        best = racers[0].best
+        goal = (
+            "no optimum is proved"
+            if best is None
+            else f"the optimum has {sym('J')} = {num(best, 5)}"
+        )
+        absent = "" if len(racers) == 3 else " Sub-gradient descent needs the linear kernel."
+        return (
+            f"<b>Step {t:,}:</b> rings mark the points that each solver just used; {goal}.{absent}"
+        )
+    outcomes = []
+    for racer in reversed(racers):
+        last = racer.run.last
+        gap = racer.gap(last)
+        unfinished = "is still going" if np.isnan(gap) else f"has a gap of {num(gap, 1)}"
+        outcome = _ENDINGS.get(racer.run.stop.status, unfinished).format(t=f"{last.t:,}")
+        name = SOLVERS[racer.name]
+        outcomes.append(f"{tint(racer.color, name if name.isupper() else name.lower())} {outcome}")
+    return f"<b>After {end:,} steps:</b> {', '.join(outcomes)}."
+
+
+def _gaps(racers: list[Racer], tab: str) -> Block:
+    by_work = tab == "work"
+    traces = []
+    for racer in racers:
+        steps = racer.run.steps[1:]
+        x = [step.work if by_work else step.t for step in steps]
+        gaps = [max(racer.gap(step), _FLOOR) for step in steps]
+        traces.append(racer.curve(x, gaps, racer.name if by_work else "t"))
+    title = "work: inner products computed" if by_work else "steps"
+    caption = f"The {sym('gap')}; for sub-gradient descent, how far {sym('J')} is above its optimum"
+    x_axis, y_axis = blocks.axis(title, log=True), blocks.axis(log=True)
+    return blocks.chart(
+        f"The gap by {tab}", caption, traces, x_axis, y_axis, cursor=None if by_work else "t"
+    )
+
+
+def _values(racers: list[Racer], best: float | None) -> Block:
+    traces = []
+    for racer in racers:
+        steps = racer.run.steps[1:]
+        t = [step.t for step in steps]
+        traces.append(racer.curve(t, [step.primal for step in steps], "t"))
+        if racer.run.last.dual is not None:
+            traces.append(racer.curve(t, [step.dual or np.nan for step in steps], "t", width=1.3))
+    if best:
+        end = max(racer.run.last.t for racer in racers)
+        traces.insert(0, blocks.curve([1, end], [best, best], "muted", width=1.5))
+    caption = f"{sym('J')} falls from above and 2{sym('λ')}{sym('D')} rises from below, to "
+    x, y = blocks.axis("steps", log=True), blocks.axis(log=True)
+    optimum_key = key("line", "muted", "the optimum")
+    return blocks.chart("Primal and dual values", caption + optimum_key, traces, x, y, cursor="t")
+
+
+VIEW = View(
+    "Solvers",
+    draw,
+    tabs={
+        "values": "Primal and dual",
+        "step": "Gap by step",
+        "work": "Gap by work",
+        "points": "Points",
+    },
+    example={"dataset": "overlap", "n": 40},
+    fixed={"hard": False},
+)

@@ -1,0 +1,100 @@
+"""An SVM on the plane: boundary, margins, support vectors and slack."""
+
+import numpy as np
+
+from core.model import LinearModel, Model
+from core.problem import Floats
+from marginlab import marks
+from marginlab.ask import Ask
+from marginlab.picture import Column, Mark
+from marginlab.words import key, num
+
+STATES = ["inside the margin", "on the margin", "outside", "wrong side"]
+# More slack lines than this would only paint the band grey.
+_MOST_SLACK_LINES = 500
+
+
+def legend(ask: Ask) -> str:
+    linear = ask.scene.kernel == "linear"
+    return (
+        key("line", "ink", "w·x − b = 0" if linear else "f = 0")
+        + key("dash", "muted", "margins")
+        + key("ring", "ink", "support vector, sized by cᵢ")
+        + (key("line", "wrong", "slack") if linear else key("cross", "wrong", "misclassified"))
+    )
+
+
+def surface(ask: Ask, model: Model, nodes: int = marks.FINE, *, margins: bool = True) -> list[Mark]:
+    """The shading, the boundary and the margin lines."""
+    sides = {1: ("positive", "+1"), -1: ("negative", "−1")} if margins else {}
+    dashed = {"width": 2, "dash": True}
+    if not isinstance(model, LinearModel):
+        contours = [
+            {"level": level, "color": color, "label": f"f = {text}", **dashed}
+            for level, (color, text) in sides.items()
+        ]
+        contours.append({"level": 0, "color": "ink", "width": 3})
+        return [marks.field(ask, model, contours, nodes=nodes, shaded=True, id="field")]
+    lines = [
+        marks.line(
+            model, color, level=level, id=text, label=f"w·x − b = {text}",
+            along=0.5 + 0.44 * level, **dashed,
+        )
+        for level, (color, text) in sides.items()
+    ]  # fmt: skip
+    band = [marks.band(model)] if margins else []
+    return [marks.halves(model), *band, *lines, marks.line(model, id="line")]
+
+
+def svm(
+    ask: Ask, model: Model, margins: Floats, c: Floats | None, nodes: int = marks.FINE
+) -> list[Mark]:
+    drawn = surface(ask, model, nodes)
+    if isinstance(model, LinearModel) and ask.flat and model.w.any():
+        drawn += [_slack(ask, model, margins), *_measures(ask, model)]
+    else:
+        drawn.append(marks.crosses(np.flatnonzero(margins <= 0)))
+    if c is not None and c.any():
+        support = np.flatnonzero(c)
+        drawn.append(marks.rings(support, "ink", sizes=marks.single(c[support] / c.max())))
+    return drawn
+
+
+def _slack(ask: Ask, model: LinearModel, margins: Floats) -> Mark:
+    short = np.flatnonzero(margins < 1 - 1e-9)
+    short = short[:: 1 + len(short) // _MOST_SLACK_LINES]
+    travel = np.outer(ask.y[short] * (1 - margins[short]), model.w / (model.w @ model.w))
+    starts = ask.X[short]
+    look = {"width": 2.5 if len(short) < 40 else 1, "alpha": 0.85, "enter": {"alpha": 0}}
+    return marks.segments(starts, starts + travel, "wrong", during=[0.7, 1], **look)
+
+
+def _measures(ask: Ask, model: LinearModel) -> list[Mark]:
+    """w as an arrow from the boundary, and the width of the band across it."""
+    norm = float(np.linalg.norm(model.w))
+    normal = model.w / norm
+    foot, along = marks.foot_and_along(ask.viewport, model)
+    tail, crossing = foot + 0.08 * along, foot - 0.24 * along
+    scale = marks.arrow_scale(ask.viewport, tail, model.w[None])
+    width = {"id": "width", "both": True, "width": 1.5}
+    return [
+        marks.arrow(tail, tail + scale * model.w, "w", marks.scaled("w", scale), id="w"),
+        marks.arrow(
+            crossing + normal / norm, crossing - normal / norm, "ink",
+            f"2/‖w‖ = {num(2 / norm, 3)}", along=0.5, **width,
+        ),
+    ]  # fmt: skip
+
+
+def columns(margins: Floats, c: Floats | None, states: Floats | None = None) -> list[Column]:
+    """What the table and the tooltip say of each point. `states` is as a `Fit` has them."""
+    if states is None:
+        states = np.where(np.abs(margins - 1) <= 1e-6, 0, np.sign(margins - 1))
+    margins = np.where(states == 0, 1.0, margins)
+    state = np.where(margins <= 0, 3, states + 1).astype(np.uint8)
+    return [
+        *([] if c is None else [Column("cᵢ", marks.single(c))]),
+        Column("y·f", marks.single(margins)),
+        Column("slack", marks.single(np.maximum(0, 1 - margins))),
+        Column("state", state, STATES),
+    ]

@@ -1,0 +1,86 @@
+"""The λ path: how the optimum changes from a heavy penalty to hardly any."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import numpy as np
+
+import core
+from marginlab import blocks
+from marginlab.ask import Ask
+from marginlab.picture import Panel, Progress, Study
+from marginlab.scene.table import LAMBDA_RANGE
+from marginlab.words import key
+
+KERNEL_FIELDS = ("kernel", "gamma", "degree", "coef0")
+# More curves than this can't be told apart.
+_MOST_CURVES = 150
+
+
+def lambdas(per_decade: int) -> list[float]:
+    """Down the slider's range, rounded as the slider rounds."""
+    low, high = LAMBDA_RANGE
+    count = round(per_decade * np.log10(high / low)) + 1
+    return [float(f"{lam:.3g}") for lam in np.geomspace(high, low, count)]
+
+
+def lambda_axis() -> blocks.Trace:
+    ticks = {"tickvals": [1e-6, 1e-4, 1e-2, 1], "ticktext": ["10⁻⁶", "10⁻⁴", "0.01", "λ = 1"]}
+    return blocks.axis(log=True, span=LAMBDA_RANGE, **ticks)
+
+
+def _study(ask: Ask) -> Iterator[Progress]:
+    lams, fits = lambdas(5), []
+    for fit in core.lambda_path(ask.X, ask.y, lams, ask.scene.svm_kernel):
+        fits.append(fit)
+        yield Progress(partial(_charts, ask, fits), len(fits), len(lams))
+
+
+def _charts(ask: Ask, fits: Sequence[core.Fit]) -> Panel:
+    fits = [fit for fit in reversed(fits) if fit.status == "optimal"]
+    if not fits:
+        return [[blocks.text("no path", "No λ so far has a proven optimum, so there is no path.")]]
+    lam = np.array([fit.lam for fit in fits])
+    along = partial(blocks.curve, lam, follows="lam")
+    chart = partial(blocks.chart, x=lambda_axis(), cursor="lam")
+    from_zero, log = blocks.axis(rangemode="tozero"), blocks.axis(log=True)
+    widths = [2 / fit.norm if fit.norm else np.nan for fit in fits]
+    parts = [
+        along([fit.hinge for fit in fits], "wrong"),
+        along([fit.penalty for fit in fits], "w", dash="dash"),
+    ]
+    parts_caption = key("line", "wrong", "hinge") + key("dash", "w", "penalty λ‖w‖²")
+    counts = [len(fit.support) for fit in fits]
+    c = np.array([fit.c for fit in fits])
+    shares = [_each_c(lam, c[:, ask.y == sign], color) for sign, color in _COLORS.items()]
+    shares.append(blocks.curve(lam, [fit.C for fit in fits], "ink", dash="dash", width=1.5))
+    c_axis = blocks.axis(log=True, span=[min(fits[-1].C, c.max() / 10), 3 * c.max()])
+    return [
+        [
+            chart("Margin width against λ", "The margin's width 2/‖w‖", [along(widths, "ink")], y=log),
+            chart("Hinge and penalty against λ", parts_caption, parts, y=from_zero),
+        ],
+        [
+            chart(
+                "Support vectors against λ", "Support vectors", [along(counts, "ink")], y=from_zero
+            ),
+            chart(
+                "Each cᵢ against λ", "Each cᵢ, under " + key("dash", "ink", "C"), shares, y=c_axis
+            ),
+        ],
+    ]
+
+
+_COLORS = {1: "positive", -1: "negative"}
+
+
+def _each_c(lam: np.ndarray, c: np.ndarray, color: str) -> blocks.Trace:
+    """One trace for all of a class's points, with a break between each two."""
+    c = c[:, :: 1 + c.shape[1] // _MOST_CURVES]
+    x = np.tile(np.append(lam, np.nan), c.shape[1])
+    # A log axis has no 0, so a cᵢ that reaches it leaves through the floor.
+    y = np.vstack([np.maximum(c, 1e-20), np.full(c.shape[1], np.nan)]).T.ravel()
+    return blocks.curve(x, y, f"{color}/0.6", width=1, hoverinfo="skip")
+
+
+PATH = Study(_study, KERNEL_FIELDS)

@@ -1,0 +1,120 @@
+"""Numbers, symbols and small pieces of HTML for the words beside the plane."""
+
+import math
+from collections.abc import Iterable
+from functools import cache
+from html import escape
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+GLOSSARY = {
+    "x": "A point",
+    "y": "A point's label, +1 or −1",
+    "n": "The number of points",
+    "w": "The weights: an arrow at a right angle to the boundary, towards the +1 side",
+    "b": "The offset, which slides the boundary along w",
+    "f": "The decision value w·x − b; its sign is the predicted class",
+    "x̃": "The point with a 1 appended: (x₁, x₂, 1)",
+    "w̃": "The weights with w₀ = −b appended: (w₁, w₂, w₀)",
+    "t": "The number of updates so far",
+    "T": "The number of updates in the whole run",
+    "η": "The learning rate, which multiplies each update",
+    "w_f": "A w̃ that separates the classes; unless you draw one, the one with the largest ρ",
+    "R": "The length of the longest x̃",
+    "ρ": "The distance from the plane of w_f to the nearest x̃",
+    "J": "What the SVM minimises: the mean hinge loss plus the penalty λ‖w‖²",
+    "hinge": "The mean of max(0, 1 − y·f): how far points fall short of their margin",
+    "λ": "The weight of the penalty; a larger λ buys a wider margin with more slack",
+    "C": "1/(2nλ): scikit-learn's way to set λ, and the most that any cᵢ can be",
+    "‖w‖": "The length of w; the margin is 2/‖w‖ wide",
+    "c": "A point's share in w. The points with cᵢ > 0 are the support vectors",
+    "D": "The dual objective. 2λD is never above the best J, and equals it at the optimum",
+    "gap": "(J − 2λD)/J: proof of how near the optimum a model is",
+    "k": "The kernel: the inner product of two points in a feature space",
+    "φ": "The map that takes a point into the feature space",
+    "γ": "The kernel's scale; a larger γ makes each point's reach shorter",
+    "z": "Any other point of the plane",
+}
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def num(value: float, digits: int = 4) -> str:
+    """A number as a textbook prints it."""
+    if not math.isfinite(value):
+        return "∞" if value > 0 else "−∞" if value < 0 else "undefined"
+    size = abs(value)
+    if size and not 1e-4 <= size < 1e9:
+        return power_of_ten(value, min(digits, 3))
+    if size >= 10**digits - 0.5:
+        return f"{value:,.0f}".replace("-", "−")
+    return f"{value + 0.0:.{digits}g}".replace("-", "−")
+
+
+def power_of_ten(value: float, digits: int = 1) -> str:
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    power = "10" + str(int(exponent)).translate(_SUPERSCRIPTS)
+    return f"{float(mantissa):g}×{power}".removeprefix("1×").replace("-", "−")
+
+
+def signed(value: float, digits: int = 4) -> str:
+    """A further term of a sum."""
+    return f"{'−' if value < 0 else '+'} {num(abs(value), digits)}"
+
+
+def label(y: float) -> str:
+    return "+1" if y > 0 else "−1"
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.1f}%"
+
+
+def vector(values: ArrayLike, digits: int = 4) -> str:
+    # A thousands mark would read as a further entry.
+    entries = [num(value, digits).replace(",", "") for value in np.ravel(values)[:6].tolist()]
+    return f"({', '.join(entries if len(entries) < 6 else [*entries[:4], '…'])})"
+
+
+@cache
+def sym(name: str, index: object = "") -> str:
+    """A symbol that explains itself under the pointer."""
+    letter, _, fixed = name.partition("_")
+    below = f"<sub>{fixed or index}</sub>" if fixed or index != "" else ""
+    tag = "abbr" if name in ("hinge", "gap", "‖w‖") else "var"
+    letter = letter.replace("‖w‖", "‖<var>w</var>‖")
+    return f'<{tag} title="{escape(GLOSSARY[name])}">{letter}{below}</{tag}>'
+
+
+def tint(color: str, html: str) -> str:
+    """In the colour of the thing on the plane that it stands for."""
+    return f'<span class="tint" style="--tint:var(--{color})">{html}</span>'
+
+
+def of_class(y: float, html: str) -> str:
+    return tint("positive" if y > 0 else "negative", html)
+
+
+def lines(*rows: str) -> str:
+    return "".join(f"<div>{row}</div>" for row in rows)
+
+
+def fact(name: str, value: str, share: float | None = None) -> str:
+    """A key number under its name, over a bar if it is a share of something."""
+    bar = "" if share is None else f'<i style="--share:{min(share, 1):.4f}"></i>'
+    return f"<div><span>{name}</span><b>{value}</b>{bar}</div>"
+
+
+def key(shape: str, color: str, text: str) -> str:
+    """An entry of a legend. The shapes are line, dash, ring, dot, cross and patch."""
+    return f'<span class="key {shape}" style="--tint:var(--{color})">{text}</span>'
+
+
+def grid(header: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
+    """A small table. The first cell of each row names it."""
+    head = "".join(f"<th>{cell}</th>" if cell else "<td></td>" for cell in header)
+    body = "".join(
+        f'<tr><th scope="row">{name}</th>{"".join(f"<td>{cell}</td>" for cell in cells)}</tr>'
+        for name, *cells in rows
+    )
+    return f"<table><tr>{head}</tr>{body}</table>"

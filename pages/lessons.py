@@ -1,0 +1,3 @@
+from marginlab.lesson_page import show_lessons
+
+show_lessons()
