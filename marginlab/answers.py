@@ -59,8 +59,8 @@ def _drawn(view: View, ask: Ask) -> Picture:
     except InvalidInput as error:
         return saying(escape(str(error)))
     if not ask.flat:
-        for drawn in (picture, *picture.frames):
-            drawn.marks = [mark for mark in drawn.marks if mark["kind"] in marks.ON_POINTS]
+        for drawn in (picture.marks, *(frame.marks for frame in picture.frames)):
+            drawn[:] = [mark for mark in drawn if mark["kind"] in marks.ON_POINTS]
         picture.probe = None
         d = ask.X.shape[1]
         picture.legend = (

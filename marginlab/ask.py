@@ -86,7 +86,7 @@ class Ask:
         """Where these points are drawn: beyond two features, along the two principal axes."""
         if Z.shape[1] <= 2:
             return Z if self.flat else np.column_stack([Z, np.zeros(len(Z))])
-        return (Z - self.X.mean(axis=0)) @ self._principal_axes
+        return np.asarray((Z - self.X.mean(axis=0)) @ self._principal_axes)
 
     @cached_property
     def _principal_axes(self) -> Floats:

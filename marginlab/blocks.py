@@ -56,7 +56,10 @@ def space(
     true: bool = False,
 ) -> Block:
     """A 3D view, which can be turned by dragging. In a `true` one, angles and lengths are true."""
-    camera = {"eye": dict(zip("xyz", np.ravel(eye).tolist(), strict=True)), "center": {"x": 0, "y": 0, "z": -0.12}}
+    camera = {
+        "eye": dict(zip("xyz", np.ravel(eye).tolist(), strict=True)),
+        "center": {"x": 0, "y": 0, "z": -0.12},
+    }
     scene = {f"{letter}axis": each for letter, each in zip("xyz", axes, strict=True)}
     spans = np.array([np.ptp(each["range"]) if true else 1 for each in axes])
     shape = dict(zip("xyz", (spans / spans.max()).tolist(), strict=True))
@@ -149,7 +152,9 @@ def _ticked(spec: Mapping[str, Any], traces: Sequence[Trace], letter: str) -> Ma
         return spec
     values = np.concatenate([trace[letter] for trace in traces])
     values = values[np.isfinite(values) & (values > 0)]
-    low, high = spec.get("range") or np.log10([values.min(initial=1e300), values.max(initial=1e-300)])
+    low, high = spec.get("range") or np.log10(
+        [values.min(initial=1e300), values.max(initial=1e-300)]
+    )
     decades = range(math.floor(low), math.ceil(high) + 1, max(1, math.ceil((high - low) / 5)))
     if high - low < 0.5:
         return spec

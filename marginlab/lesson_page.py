@@ -141,7 +141,11 @@ def _stage(step: LessonStep, key: str, done: int | str | None) -> dict[str, obje
     withheld = ("player", "panel", "controls") if step.choices and not revealed else ()
     scene = replace(scene, hide=(*scene.hide, "data", "share", *withheld))
     config = stage_config(step.page, scene, step.controls)
-    return config | {"apart": f"{key} {revealed}", "goal": step.goal, "play": revealed and step.play}
+    return config | {
+        "apart": f"{key} {revealed}",
+        "goal": step.goal,
+        "play": revealed and step.play,
+    }
 
 
 def _literal(text: str) -> str:

@@ -29,8 +29,8 @@ def boundary(
     """Where f = 0, for a model of either kind."""
     if isinstance(model, LinearModel):
         return line(model, color, label=label, **style)
-    look = {name: style.pop(name) for name in ("width", "dash") if name in style}
-    contour = {"level": 0, "color": color, "label": label, "width": 3, **look}
+    look: dict[str, Any] = {name: style.pop(name) for name in ("width", "dash") if name in style}
+    contour: dict[str, Any] = {"level": 0, "color": color, "label": label, "width": 3, **look}
     return field(ask, model, [contour], nodes=nodes, **style)
 
 
@@ -126,11 +126,11 @@ def single(values: Floats) -> Any:
 
 
 def centre(viewport: Box) -> Floats:
-    return np.reshape(viewport, (2, 2)).mean(axis=1)
+    return np.add(viewport[::2], viewport[1::2]) / 2
 
 
 def extent(viewport: Box) -> Floats:
-    return np.diff(np.reshape(viewport, (2, 2)), axis=1).ravel()
+    return np.subtract(viewport[1::2], viewport[::2])
 
 
 def foot_and_along(viewport: Box, model: LinearModel) -> tuple[Floats, Floats]:

@@ -16,7 +16,7 @@ def box_around(places: Floats) -> Floats:
 
 
 def axes(titles: Sequence[str], box: Floats) -> list[blocks.Trace]:
-    small = {"nticks": 4, "tickfont": {"size": 10}}
+    small: blocks.Trace = {"nticks": 4, "tickfont": {"size": 10}}
     return [blocks.axis(title, span=box[:, i], **small) for i, title in enumerate(titles)]
 
 

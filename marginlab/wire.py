@@ -15,9 +15,9 @@ def _plain(value: object) -> object:
     if isinstance(value, np.generic):
         return value.item()
     if isinstance(value, np.ndarray):
-        narrow = {"i": np.dtype("i4"), "b": np.dtype("u1")}.get(value.dtype.kind, value.dtype)
-        raw = value.astype(narrow.newbyteorder("<"), copy=False).tobytes()
-        return {"dtype": narrow.str[1:], "bdata": base64.b64encode(raw).decode()}
+        narrow = {"i": "i4", "b": "u1"}.get(value.dtype.kind, value.dtype.str[1:])
+        raw = value.astype(f"<{narrow}", copy=False).tobytes()
+        return {"dtype": narrow, "bdata": base64.b64encode(raw).decode()}
     if is_dataclass(value):
         return {name: item for name, item in vars(value).items() if item is not None}
     raise TypeError(f"{type(value).__name__} can't be sent to the stage")

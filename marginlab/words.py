@@ -1,9 +1,11 @@
-"""Numbers, symbols and small pieces of HTML for the words beside the plane."""
+"""Numbers and small pieces of HTML for the words beside the plane.
+
+In any HTML for the stage, $w$ is a symbol of the `GLOSSARY`, which explains itself under the
+pointer, and $c_i$ is one with an index.
+"""
 
 import math
 from collections.abc import Iterable
-from functools import cache
-from html import escape
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -29,6 +31,7 @@ GLOSSARY = {
     "C": "1/(2nλ): scikit-learn's way to set λ, and the most that any cᵢ can be",
     "‖w‖": "The length of w; the margin is 2/‖w‖ wide",
     "c": "A point's share in w. The points with cᵢ > 0 are the support vectors",
+    "a": "The number of updates made on a point",
     "D": "The dual objective. 2λD is never above the best J, and equals it at the optimum",
     "gap": "(J − 2λD)/J: proof of how near the optimum a model is",
     "k": "The kernel: the inner product of two points in a feature space",
@@ -74,16 +77,6 @@ def vector(values: ArrayLike, digits: int = 4) -> str:
     # A thousands mark would read as a further entry.
     entries = [num(value, digits).replace(",", "") for value in np.ravel(values)[:6].tolist()]
     return f"({', '.join(entries if len(entries) < 6 else [*entries[:4], '…'])})"
-
-
-@cache
-def sym(name: str, index: object = "") -> str:
-    """A symbol that explains itself under the pointer."""
-    letter, _, fixed = name.partition("_")
-    below = f"<sub>{fixed or index}</sub>" if fixed or index != "" else ""
-    tag = "abbr" if name in ("hinge", "gap", "‖w‖") else "var"
-    letter = letter.replace("‖w‖", "‖<var>w</var>‖")
-    return f'<{tag} title="{escape(GLOSSARY[name])}">{letter}{below}</{tag}>'
 
 
 def tint(color: str, html: str) -> str:

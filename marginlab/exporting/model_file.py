@@ -70,4 +70,6 @@ def read_model(text: str) -> core.Model:
         support = np.array(document["support"], dtype=float).reshape(-1, len(document["features"]))
         return core.KernelModel(kernel, support, np.array(document["weights"], dtype=float), b)
     except (ValueError, TypeError, KeyError, AttributeError):
-        raise core.InvalidInput(f"This is not a whole {FORMAT} file of version {VERSION}.") from None
+        raise core.InvalidInput(
+            f"This is not a whole {FORMAT} file of version {VERSION}."
+        ) from None

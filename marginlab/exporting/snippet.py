@@ -1,13 +1,14 @@
 """Python that repeats a page's fit, with `core` and with scikit-learn. No user's text is in it."""
 
 import textwrap
+from typing import Any
 
 import core
 from marginlab.ask import Ask
 from marginlab.exporting.subject import Subject
 
 _MOST_NUMBERS_INLINE = 2000
-_SVC_KERNELS = {
+_SVC_KERNELS: dict[type, str] = {
     core.Linear: 'kernel="linear"',
     core.Polynomial: 'kernel="poly", degree={k.degree}, gamma={k.gamma}, coef0={k.coef0}',
     core.RBF: 'kernel="rbf", gamma={k.gamma}',
@@ -29,7 +30,9 @@ def python_code(subject: Subject) -> str:
         ours = f"run = core.record({call}, max_steps={subject.budget})\nmodel = run.last.model\n"
         ours += "print(run.stop.message, model.w, model.b)"
     else:
-        ours = f"fit = {call}\nmodel = fit.model\nprint(fit.status, fit.objective, model.w, model.b)"
+        ours = (
+            f"fit = {call}\nmodel = fit.model\nprint(fit.status, fit.objective, model.w, model.b)"
+        )
     parts = [f"import numpy as np\n\n{modules}", _data(subject.ask), setting + ours]
     return "\n\n".join([*parts, _scikit_learn(subject)]) + "\n"
 
@@ -37,7 +40,9 @@ def python_code(subject: Subject) -> str:
 def _data(ask: Ask) -> str:
     if ask.X.size > _MOST_NUMBERS_INLINE:
         source = "# Save the points first, with Share > Points (CSV).\n"
-        source += 'rows = np.loadtxt("marginlab-points.csv", delimiter=",", skiprows=1, encoding="utf-8")'
+        source += (
+            'rows = np.loadtxt("marginlab-points.csv", delimiter=",", skiprows=1, encoding="utf-8")'
+        )
     else:
         rows = ", ".join(str(row).replace(" ", "\0") for row in ask.points.rows())
         lines = textwrap.fill(rows, 96, initial_indent="    ", subsequent_indent="    ", **_WHOLE)
@@ -45,7 +50,7 @@ def _data(ask: Ask) -> str:
     return source + "\nX, y = rows[:, :-1], rows[:, -1]"
 
 
-_WHOLE = {"break_long_words": False, "break_on_hyphens": False}
+_WHOLE: dict[str, Any] = {"break_long_words": False, "break_on_hyphens": False}
 
 
 def _scikit_learn(subject: Subject) -> str:
@@ -55,11 +60,12 @@ def _scikit_learn(subject: Subject) -> str:
     if subject.function == "pla":
         note = "# The same in scikit-learn, whose intercept is -b."
         if (options["order"], options["sign0"]) != ("cyclic", "mistake"):
-            note = "# scikit-learn has only the cyclic order, with sign(0) a mistake; its line may differ."
+            note = "# scikit-learn has only the default order and sign(0), so its line may differ."
         passes = subject.run().last.t + 1
         return (
             f"{note}\nfrom sklearn.linear_model import Perceptron\n\n"
-            f"peer = Perceptron(eta0={options['rate']}, shuffle=False, tol=None, max_iter={passes}).fit(X, y)\n"
+            f"peer = Perceptron(eta0={options['rate']}, shuffle=False, tol=None, "
+            f"max_iter={passes}).fit(X, y)\n"
             "print(peer.coef_[0], -peer.intercept_[0])"
         )
     kernel, lam = options["kernel"], options["lam"]

@@ -34,7 +34,7 @@ def subject_of(page: str, ask: Ask) -> Subject:
     if page in ("perceptron", "bound"):
         return Subject(ask, "pla", perceptron_options(ask) | {"rate": scene.rate}, pla_budget(ask))
     kernel = kernel_of(ask) if page == "kernels" else scene.svm_kernel
-    check_size(*ask.X.shape, kernel=kernel != core.LINEAR)
+    check_size(len(ask.X), ask.X.shape[1], kernel=kernel != core.LINEAR)
     if page == "kernels" and scene.tab == "perceptron":
         options = {"kernel": kernel, **perceptron_options(ask)}
         return Subject(ask, "kernel_perceptron", options, KERNEL_UPDATES)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import SupportsFloat
 
 import numpy as np
 
@@ -52,7 +53,7 @@ class Measured:
     @cached_property
     def fit(self) -> core.Fit:
         ask = self.ask
-        check_size(*ask.X.shape, kernel=ask.scene.kernel != "linear")
+        check_size(len(ask.X), ask.X.shape[1], kernel=ask.scene.kernel != "linear")
         return core.fit_svm(ask.X, ask.y, ask.scene.svm_lam, ask.scene.svm_kernel)
 
     def weight(self, model: core.Model, j: int) -> float:
@@ -92,7 +93,7 @@ class Measured:
 @dataclass(frozen=True)
 class Fact:
     title: str
-    of: Callable[[Measured], object]
+    of: Callable[[Measured], SupportsFloat]
     yes_or_no: bool = False
 
 
@@ -136,6 +137,7 @@ FACTS = {
     "with_slack": Fact("points with slack", lambda m: (m.fit.states < 0).sum()),
     "svm_errors": Fact("the SVM's errors", lambda m: (m.fit.margins <= 0).sum()),
     "positives_found": Fact("+1 points that the SVM gets right", _found),
+    "f_probe": Fact("f at the probe", lambda m: m.fit.model.decision([m.ask.scene.probe or ()])[0]),
     "train_error": Fact("training error, %", lambda m: 100 * np.mean(m.fit.margins <= 0)),
     "test_error": Fact("test error, %", lambda m: m.test_percent(m.fit.model)),
     "baseline": Fact("majority baseline, %", lambda m: 100 * risk.majority_error(m.ask.y)),

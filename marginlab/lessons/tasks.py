@@ -31,7 +31,9 @@ class Condition:
             raise InvalidInput(f"{str(text)[:60]!r} is not a condition like 'updates > 50'.")
         fact, sign, other = match.groups()
         try:
-            return cls(known(fact), sign, _YES_OR_NO[other] if other in _YES_OR_NO else float(other))
+            return cls(
+                known(fact), sign, _YES_OR_NO[other] if other in _YES_OR_NO else float(other)
+            )
         except ValueError:
             return cls(known(fact), sign, known(other))
 

@@ -6,6 +6,7 @@ import zlib
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from core.problem import Floats, InvalidInput, labelled
 from marginlab.limits import check_size
@@ -24,10 +25,10 @@ class Points:
     y: Floats
 
     @classmethod
-    def checked(cls, X: Floats, y: Floats) -> "Points":
+    def checked(cls, X: Floats, y: ArrayLike) -> "Points":
         if len(X) == 0:
             return cls(np.empty((0, 2)), np.empty(0))
-        check_size(*X.shape, kernel=False)
+        check_size(len(X), X.shape[1], kernel=False)
         X, y = labelled(X, y)
         if np.abs(X).max() > MAX_COORDINATE:
             raise InvalidInput(f"A coordinate is larger than {MAX_COORDINATE:g}.")

@@ -106,7 +106,8 @@ class Scene:
     pair: tuple[int, ...] = _field((), Numbers("Pair", 0, 2, whole=True, role="look", tied=True))
 
     # Risk
-    hand: tuple[float, ...] | None = _field(None, Numbers("Your line", 4, 4, role="look", tied=True))
+    hand: tuple[float, ...] | None = _field(None, Numbers(
+        "Your line", 4, 4, role="look", tied=True))
     outlier: tuple[int, ...] = _field((), Numbers("Outlier", 0, 1, True, role="look", tied=True))
     sample: int = _field(100, Number("Points a run", 4, 2000, True, role="look"))
     show_test: bool = _field(False, Switch("Test points", role="look"))

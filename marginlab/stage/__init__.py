@@ -53,7 +53,9 @@ def mount(config: Mapping[str, object]) -> Mapping[str, object]:
     """Shows the stage, and returns what it has just asked for."""
     server = {**addresses(st.get_option("server.baseUrlPath")), "room": room_address()}
     component = st.components.v2.component("stage", js=_LOADER, css=styles(), isolate_styles=False)
-    listeners = {f"on_{event}_change": lambda: None for event in ("import", "page", "turn", "solved")}
+    listeners = {
+        f"on_{event}_change": lambda: None for event in ("import", "page", "turn", "solved")
+    }
     return component(key="stage", data={**config, **server}, **listeners)  # type: ignore[arg-type]
 
 

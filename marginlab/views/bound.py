@@ -14,13 +14,13 @@ from marginlab.views import bound_space, proof_charts, states
 from marginlab.views.bound_forecast import FORECAST
 from marginlab.views.perceptron import ending, pick_of, update_frame
 from marginlab.views.runs import bound_or_evidence, pla_of, recorded
-from marginlab.words import key, lines, num, sym, tint
+from marginlab.words import key, lines, num, tint
 
 LEGEND = (
     key("line", "ink", "PLA's line")
-    + key("line", "bound", f"{sym('w_f')}: drag its handles")
-    + key("ring", "wrong", f"sets {sym('ρ')}")
-    + key("ring", "pocket", f"sets {sym('R')}")
+    + key("line", "bound", "$w_f$: drag its handles")
+    + key("ring", "wrong", "sets $ρ$")
+    + key("ring", "pocket", "sets $R$")
     + key("dash", "muted", "the SVM's line")
 )
 
@@ -32,15 +32,16 @@ def draw(ask: Ask) -> Picture:
         sentence = f"<b>There is no bound, as no line separates these points:</b> {reason}."
         return saying(sentence, hulls, states.HULL_LEGEND)
     own = _own_separator(ask)
-    wrong = [] if own is None else np.flatnonzero(ask.y * (augmented(ask.X) @ own) <= 0)
-    if own is not None and len(wrong):
+    if own is None:
+        return _proof(ask, best, best)
+    wrong = np.flatnonzero(ask.y * (augmented(ask.X) @ own) <= 0)
+    if len(wrong):
         sentence = (
             f"<b>Your line gets {len(wrong):,} of the points wrong</b>, so it gives no bound: "
             "drag it into the gap between the classes."
         )
         return saying(sentence, [*_separator_marks(ask, own), marks.crosses(wrong)], LEGEND)
-    bound = best if own is None else core.mistake_bound(ask.X, ask.y, separator=own)
-    return _proof(ask, bound, best)
+    return _proof(ask, core.mistake_bound(ask.X, ask.y, separator=own), best)
 
 
 def _proof(ask: Ask, bound: core.Bound, best: core.Bound) -> Picture:
@@ -78,23 +79,21 @@ def _proof(ask: Ask, bound: core.Bound, best: core.Bound) -> Picture:
 
 
 def _quotient(bound: core.Bound, best: core.Bound) -> str:
-    R, rho = tint("pocket", sym("R")), tint("wrong", sym("ρ"))
+    R, rho = tint("pocket", "$R$"), tint("wrong", "$ρ$")
     numbers = f"{tint('pocket', num(bound.radius))}² / {tint('wrong', num(bound.rho))}²"
     looser = (
         ""
         if bound is best
         else f" <small>with your line; the best gives {num(best.updates)}</small>"
     )
-    return (
-        f"{sym('T')} ≤ {R}²/{rho}² = {numbers} = <b>{tint('bound', num(bound.updates))}</b>{looser}"
-    )
+    return f"$T$ ≤ {R}²/{rho}² = {numbers} = <b>{tint('bound', num(bound.updates))}</b>{looser}"
 
 
 def _contrast(best: core.Bound, svm: core.Fit | None) -> str:
-    rho = tint("wrong", f"{sym('ρ')} = {num(best.rho)}")
+    rho = tint("wrong", f"$ρ$ = {num(best.rho)}")
     if svm is None:
         return f"{rho} is measured with w₀ inside the norm"
-    return f"{rho} has w₀ in its norm; the SVM's margin is 1/{sym('‖w‖')} = {num(1 / svm.norm)}"
+    return f"{rho} has w₀ in its norm; the SVM's margin is 1/$‖w‖$ = {num(1 / svm.norm)}"
 
 
 def _own_separator(ask: Ask) -> Floats | None:
@@ -137,7 +136,8 @@ VIEW = View(
     draw,
     tabs={
         "proof": "The proof",
-        "space": "Augmented space", "walk": "w's walk",
+        "space": "Augmented space",
+        "walk": "w's walk",
         "forecast": "A forecast?",
         "points": "Points",
     },

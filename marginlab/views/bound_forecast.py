@@ -10,9 +10,9 @@ from core.steps import counted
 from marginlab import blocks
 from marginlab.ask import Ask
 from marginlab.picture import Block, Panel, Progress, Study
-from marginlab.words import key, lines, num, sym
+from marginlab.words import key, lines, num
 
-_BOUND = key("dash", "bound", f"{sym('R')}²/{sym('ρ')}²")
+_BOUND = key("dash", "bound", "$R$²/$ρ$²")
 
 
 def _study(ask: Ask) -> Iterator[Progress]:
@@ -32,7 +32,7 @@ def _panel(counts: UpdateCounts, sweep: MarginSweep) -> Panel:
     updates, unfinished = counts.updates, int((~counts.converged).sum())
     worst = int(updates.max())
     summary = (
-        f"Over {counted(counts.done, 'order')}, {sym('T')} runs from <b>{updates.min():,}</b> to "
+        f"Over {counted(counts.done, 'order')}, $T$ runs from <b>{updates.min():,}</b> to "
         f"<b>{worst:,}</b>, with a median of <b>{num(float(np.median(updates)))}</b>. "
     )
     if unfinished:
@@ -65,7 +65,7 @@ def _sweep(sweep: MarginSweep) -> Block:
         blocks.curve(sweep.margins, sweep.bounds, "bound", dash="dash"),
     ]
     spent = "" if sweep.converged.all() else ", some cut off"
-    caption = key("line", "w", f"{sym('T')} on generated sets{spent}") + _BOUND
+    caption = key("line", "w", f"$T$ on generated sets{spent}") + _BOUND
     x, y = blocks.axis("margin", log=True), blocks.axis(log=True)
     return blocks.chart("Updates and the bound against the margin", caption, traces, x, y)
 

@@ -9,8 +9,8 @@ from core.problem import Floats, augmented
 from core.solvers.perceptron import PerceptronStep
 from marginlab import blocks, solids
 from marginlab.ask import Ask
-from marginlab.picture import Panel
-from marginlab.words import key, sym
+from marginlab.picture import Block, Panel
+from marginlab.words import key
 
 POINTS = "The points in the augmented space"
 WALK = "The walk of the weights"
@@ -31,9 +31,11 @@ def walk_so_far(steps: Sequence[PerceptronStep], k: int) -> dict[str, blocks.Tra
     return {"0": blocks.xyz(*trail.T), "1": blocks.xyz(*np.array([0 * trail[-1], trail[-1]]).T)}
 
 
-def _points(ask: Ask, bound: core.Bound) -> blocks.Block:
+def _points(ask: Ask, bound: core.Bound) -> Block:
     lifted, origin, normal = augmented(ask.X), np.zeros(3), bound.separator
-    box = solids.box_around(np.vstack([lifted, origin, [0, 0, 1 + bound.radius / 4], [0, 0, -bound.radius / 4]]))
+    box = solids.box_around(
+        np.vstack([lifted, origin, [0, 0, 1 + bound.radius / 4], [0, 0, -bound.radius / 4]])
+    )
     nearest = lifted[bound.nearest[:10]]
     feet = nearest - np.outer(nearest @ normal, normal)
     floor = np.column_stack([box[[0, 1, 1, 0], 0], box[[0, 0, 1, 1], 1], np.ones(4)])
@@ -51,13 +53,15 @@ def _points(ask: Ask, bound: core.Bound) -> blocks.Block:
     heading = np.arctan2(normal[0], -normal[1]) + 0.2
     eye = 1.25 * np.array([np.cos(heading), np.sin(heading), 0.4])
     caption = (
-        f"Each {sym('x̃')} is at height 1. {key('line', 'pocket', sym('R'))}"
-        f"{key('line', 'wrong', sym('ρ'))}{key('patch', 'bound', sym('w_f') + ' and its plane')}"
+        f"Each $x̃$ is at height 1. {key('line', 'pocket', '$R$')}"
+        f"{key('line', 'wrong', '$ρ$')}{key('patch', 'bound', '$w_f$' + ' and its plane')}"
     )
-    return blocks.space(POINTS, caption, traces, solids.axes(["x₁", "x₂", "1"], box), eye, true=True)
+    return blocks.space(
+        POINTS, caption, traces, solids.axes(["x₁", "x₂", "1"], box), eye, true=True
+    )
 
 
-def _walk(ask: Ask, bound: core.Bound, steps: Sequence[PerceptronStep]) -> blocks.Block:
+def _walk(ask: Ask, bound: core.Bound, steps: Sequence[PerceptronStep]) -> Block:
     walk = np.array([step.weights for step in steps])
     reach = 1.25 * (np.linalg.norm(walk, axis=1).max() or 1)
     rim = reach * cone_edges(ask.y[:, None] * augmented(ask.X), bound.separator)
@@ -70,10 +74,12 @@ def _walk(ask: Ask, bound: core.Bound, steps: Sequence[PerceptronStep]) -> block
     ]
     box = solids.box_around(np.vstack([walk, rim]))
     caption = (
-        f"PLA ends inside the cone. {key('line', 'w', sym('w̃'))}"
+        f"PLA ends inside the cone. {key('line', 'w', '$w̃$')}"
         f"{key('line', 'update', 'its walk')}{key('patch', 'bound', 'all separators')}"
     )
-    return blocks.space(WALK, caption, traces, solids.axes(["w₁", "w₂", "w₀"], box), (1, -1.1, 0.5), true=True)
+    return blocks.space(
+        WALK, caption, traces, solids.axes(["w₁", "w₂", "w₀"], box), (1, -1.1, 0.5), true=True
+    )
 
 
 def cone_edges(signed: Floats, inside: Floats) -> Floats:

@@ -12,7 +12,7 @@ from marginlab.ask import Ask
 from marginlab.picture import Block, Progress, Study
 from marginlab.views.svm_path import KERNEL_FIELDS
 from marginlab.views.svm_words import kernel_formula
-from marginlab.words import lines, num, sym, tint, vector
+from marginlab.words import lines, num, tint, vector
 
 _MOST_ROWS = 100
 _MOST_BARS = 20
@@ -26,9 +26,9 @@ def kernel_of(ask: Ask) -> core.Kernel:
 def identity(ask: Ask, pair: list[int]) -> str:
     """φ(x)·φ(z) and k(x, z), each worked out on its own."""
     two, kernel, exact = ask.X[pair], kernel_of(ask), FEATURE_MAPS.get(ask.scene.lift)
-    x, z, phi = tint("update", sym("x")), tint("update", sym("z")), sym("φ")
+    x, z, phi = tint("update", "$x$"), tint("update", "$z$"), "$φ$"
     formula = exact.kernel_formula if exact else kernel_formula(kernel)
-    direct = f"{sym('k')}({x}, {z}) = {formula} = <b>{num(kernel(two[:1], two[1:])[0, 0], 6)}</b>"
+    direct = f"$k$({x}, {z}) = {formula} = <b>{num(kernel(two[:1], two[1:])[0, 0], 6)}</b>"
     direct += f" <small>for x = {vector(two[0])}, z = {vector(two[1])}</small>"
     try:
         a, b = exact.lift(two) if exact else coordinates(two, kernel)[0]
@@ -43,7 +43,7 @@ def _study(ask: Ask) -> Iterator[Progress]:
     values = gram_eigenvalues(ask.X, kernel_of(ask))
     rank, negative = int((values > 0).sum()), int((values < 0).sum())
     verdict = (
-        f"<b>{negative:,} of the eigenvalues are negative</b>, so no feature space gives this matrix."
+        f"<b>{negative:,} of the eigenvalues are negative</b>, so no feature space gives this."
         if negative
         else f"No eigenvalue is negative, and <b>{rank:,}</b> of {len(values):,} are above 0: "
         f"the points' features span that many dimensions."
@@ -67,7 +67,7 @@ def _matrix(ask: Ask) -> Block:
     middles = [(positives - 1) / 2, (positives + len(order) - 1) / 2]
     side = blocks.axis(tickvals=middles, ticktext=["+1", "−1"], showgrid=False, zeroline=False)
     part = "" if len(order) == len(ask.y) else f", {len(order)} of the points"
-    caption = f"{sym('k')}(xᵢ, xⱼ) by class{part}"
+    caption = f"$k$(xᵢ, xⱼ) by class{part}"
     return blocks.chart("The Gram matrix", caption, [cells], side, side | {"autorange": "reversed"})
 
 

@@ -12,7 +12,7 @@ from core.problem import Floats
 from marginlab import blocks, solids
 from marginlab.ask import Ask
 from marginlab.picture import Block
-from marginlab.words import key, percent, sym
+from marginlab.words import key, percent
 
 CHART = "The points in the feature space"
 FRAMES = 30
@@ -29,7 +29,7 @@ class Lift:
         lift: Callable[[Floats], Floats]
         if exact := FEATURE_MAPS.get(ask.scene.lift):
             lift, plane, self.titles = exact.lift, exact.plane(fit.model), exact.axes
-            self.caption = f"{sym('φ')}(x) = ({', '.join(exact.axes)}), exactly. "
+            self.caption = f"$φ$(x) = ({', '.join(exact.axes)}), exactly. "
         else:
             view = project(ask.X, fit.model)
             lift, plane, self.titles = view.lift, view.plane, ("axis 1", "axis 2", "along w")

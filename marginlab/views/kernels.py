@@ -16,8 +16,7 @@ from marginlab.views.perceptron import pick_of
 from marginlab.views.runs import KERNEL_UPDATES, perceptron_options, recorded
 from marginlab.views.svm import annotate_controls
 from marginlab.views.svm_film import optimum
-from marginlab.words import key, label, lines, num, of_class, sym, tint
-
+from marginlab.words import key, label, lines, num, of_class, tint
 
 
 def draw(ask: Ask) -> Picture:
@@ -44,7 +43,7 @@ def _feature_space(ask: Ask) -> Picture:
         says = f"<b>No optimum is claimed.</b> {fit.message}"
     if ask.scene.tab == "lift" and fit.status != "not_psd":
         lift = kernel_lift.Lift(ask, fit, pair)
-        rising = f"<b>Each point {sym('x')} moves to {sym('φ')}({sym('x')})</b>, and the plane that it lay in bends."
+        rising = "<b>Each point $x$ moves to $φ$($x$)</b>, and the plane that it lay in bends."
 
         def frame(rise: kernel_lift.Rise) -> Frame:
             traces = {kernel_lift.CHART: lift.traces(rise.t)}
@@ -67,14 +66,14 @@ def _feature_space(ask: Ask) -> Picture:
 
 
 def _perceptron(ask: Ask) -> Picture:
-    check_size(*ask.X.shape, kernel=True)
+    check_size(len(ask.X), ask.X.shape[1], kernel=True)
     solver = core.kernel_perceptron(ask.X, ask.y, kernel_of(ask), **perceptron_options(ask))
     run = recorded(ask, solver, KERNEL_UPDATES, frames_for(ask, 120))
     picture = film(ask, run.steps, lambda step: _update_frame(ask, step, run))
     t, errors = [step.t for step in run.steps], [step.errors for step in run.steps]
     x, y = blocks.axis("updates t"), blocks.axis("points wrong", rangemode="tozero")
     trace = blocks.curve(t, errors, "wrong", follows="t")
-    caption = "PLA in the feature space, which it sees only through " + sym("k")
+    caption = "PLA in the feature space, which it sees only through " + "$k$"
     picture.panel = [[blocks.chart("Errors by update", caption, [trace], x, y, cursor="t")]]
     picture.legend = key("ring", "ink", "sized by aᵢ, its updates") + key(
         "cross", "wrong", "a mistake now"
@@ -91,20 +90,20 @@ def _update_frame(ask: Ask, step: KernelPerceptronStep, run: Run[KernelPerceptro
         marks.rings(used, "ink", sizes=marks.single(step.counts[used] / max(1, step.counts.max()))),
         marks.crosses(mistakes),
     ]
-    z, a = sym("z"), "<var>a</var>"
-    model = (
-        f"{sym('f')}({z}) = Σ {a}<sub>i</sub>{sym('y', 'i')} ({sym('k')}({sym('x', 'i')}, {z}) + 1)"
-    )
+    model = "$f$($z$) = Σ $a_i$$y_i$ ($k$($x_i$, $z$) + 1)"
     says, update = "The kernel perceptron starts with every count aᵢ at 0.", ""
     if step.index is not None and step.score is not None:
         i = step.index
         drawn.append(marks.glow([i], "update"))
         point = of_class(ask.y[i], f"point {i + 1}")
-        says = f"<b>Update {step.t:,}:</b> {point} was wrong, so it joins the sum once more; {len(mistakes):,} wrong now."
+        says = (
+            f"<b>Update {step.t:,}:</b> {point} was wrong, so it joins the sum once more; "
+            f"{len(mistakes):,} wrong now."
+        )
         update = (
-            f"{sym('y')}·{sym('f')}({sym('x', i + 1)}) = ({label(ask.y[i])})·{num(ask.y[i] * step.score)}"
+            f"$y$·$f$($x_{i + 1}$) = ({label(ask.y[i])})·{num(ask.y[i] * step.score)}"
             f" = {tint('wrong', num(step.score))}, so "
-            + tint("update", f"{a}<sub>{i + 1}</sub> ← {int(step.counts[i])}")
+            + tint("update", f"$a_{i + 1}$ ← {int(step.counts[i])}")
         )
     if step is run.last:
         says = (

@@ -14,7 +14,7 @@ from marginlab.picture import Block, Column, Frame, Mark, Pick, Picture, View, f
 from marginlab.views import states
 from marginlab.views.proof_charts import cosine_chart
 from marginlab.views.runs import bound_or_evidence, perceptron_options, pla_of, recorded
-from marginlab.words import fact, key, label, lines, num, of_class, sym, tint, vector
+from marginlab.words import fact, key, label, lines, num, of_class, tint, vector
 
 # Enough to show sums of clicked coordinates exactly.
 DIGITS = 6
@@ -52,9 +52,9 @@ def _converging(ask: Ask, bound: core.Bound) -> tuple[Picture, Sequence[Perceptr
     def frame(step: PerceptronStep) -> Frame:
         shown = update_frame(ask, step)
         shown.facts += (
-            fact(sym("R"), num(bound.radius))
-            + fact(sym("ρ"), num(bound.rho))
-            + fact(f"{sym('t')} ≤ {sym('R')}²/{sym('ρ')}²", limit, step.t / bound.updates)
+            fact("$R$", num(bound.radius))
+            + fact("$ρ$", num(bound.rho))
+            + fact("$t$ ≤ $R$²/$ρ$²", limit, step.t / bound.updates)
         )
         if step is run.last:
             shown.says = ending(ask, run, limit)
@@ -93,7 +93,7 @@ def _thrashing(ask: Ask, evidence: core.NotSeparable) -> tuple[Picture, Sequence
         shown.facts += (
             fact("Pocket's errors", tint("pocket", f"{step.errors:,}"))
             + fact("Pocketed at", f"{step.pocketed_at:,}")
-            + fact(f"{sym('R')}²/{sym('ρ')}²", "none")
+            + fact("$R$²/$ρ$²", "none")
         )
         if step is run.last:
             then = run.stop.message if run.stop.status == "waiting" else "PLA would never stop."
@@ -112,13 +112,13 @@ def _thrashing(ask: Ask, evidence: core.NotSeparable) -> tuple[Picture, Sequence
 def update_frame(ask: Ask, step: PerceptronStep) -> Frame:
     mistakes = step.mistakes
     errors = tint("wrong" if len(mistakes) else "ink", f"{len(mistakes):,}")
-    facts = fact(f"Updates {sym('t')}", f"{step.t:,}") + fact("Errors now", errors)
+    facts = fact("Updates $t$", f"{step.t:,}") + fact("Errors now", errors)
     drawn = [marks.halves(step.model, during=[0.45, 1])]
     if step.index is None:
-        says = f"PLA starts from {sym('w̃')} = 0, which draws no line; press Play or Step."
+        says = "PLA starts from $w̃$ = 0, which draws no line; press Play or Step."
         formula = lines(
-            f"A mistake is a point with {sym('y')} {sym('w̃')}·{sym('x̃')} {_test(ask)}",
-            f"{tint('w', sym('w̃'))} = {tint('w', vector(step.weights))}",
+            f"A mistake is a point with $y$ $w̃$·$x̃$ {_test(ask)}",
+            f"{tint('w', '$w̃$')} = {tint('w', vector(step.weights))}",
         )
     else:
         says, formula = _sentence(ask, step, len(mistakes)), _formula(ask, step)
@@ -142,7 +142,8 @@ def _sentence(ask: Ask, step: PerceptronStep, errors: int) -> str:
         result = "now w = 0, so there is no line"
     else:
         result = f"{counted(errors, 'point')} {'is' if errors == 1 else 'are'} wrong now"
-    return f"<b>Update {step.t:,}:</b> {point} {fault}, so {tint('update', 'y·x')} is added to {tint('w', 'w')}; {result}."
+    remedy = f"{tint('update', 'y·x')} is added to {tint('w', 'w')}"
+    return f"<b>Update {step.t:,}:</b> {point} {fault}, so {remedy}; {result}."
 
 
 def _formula(ask: Ask, step: PerceptronStep) -> str:
@@ -150,13 +151,13 @@ def _formula(ask: Ask, step: PerceptronStep) -> str:
     y, rate = ask.y[step.index], ask.scene.rate
     x = vector([*ask.X[step.index], 1], DIGITS)
     before = tint("muted", vector([*step.previous.w, -step.previous.b], DIGITS))
-    eta, times = (f"{sym('η')} ", f"{num(rate)}·") if rate != 1 else ("", "")
-    w, yx = sym("w̃"), f"{sym('y')} {sym('x̃')}"
+    eta, times = ("$η$ ", f"{num(rate)}·") if rate != 1 else ("", "")
+    added = tint("update", f"{label(y)[0]} {times}{x}")
     return lines(
-        f"{sym('y')} {w}·{sym('x̃')} = {of_class(y, f'({label(y)})')} {before}·{of_class(y, x)}"
+        f"$y$ $w̃$·$x̃$ = {of_class(y, f'({label(y)})')} {before}·{of_class(y, x)}"
         f" = {tint('wrong', num(step.score, DIGITS))}",
-        f"{w} + {tint('update', eta + yx)} = {before} "
-        f"{tint('update', f'{label(y)[0]} {times}{x}')} = {tint('w', vector(step.weights, DIGITS))}",
+        f"$w̃$ + {tint('update', eta + '$y$ $x̃$')} = {before} "
+        f"{added} = {tint('w', vector(step.weights, DIGITS))}",
     )
 
 
@@ -172,7 +173,7 @@ def _update_marks(ask: Ask, step: PerceptronStep) -> list[Mark]:
     both = np.array([step.previous.w, step.model.w])
     scale = marks.arrow_scale(ask.viewport, tail, both)
     old, new = (tail + scale * both).tolist()
-    fading = {"alpha": 0.55, "enter": {"alpha": 1}, "during": [0.45, 1]}
+    fading: Mark = {"alpha": 0.55, "enter": {"alpha": 1}, "during": [0.45, 1]}
     return [
         *lit,
         marks.line(step.previous, "muted", width=2, dash=True, **fading),

@@ -7,16 +7,15 @@ from core.problem import Floats
 from core.proof import Proof
 from marginlab import blocks
 from marginlab.picture import Block, Panel
-from marginlab.words import key, lines, num, sym, tint
+from marginlab.words import key, lines, num, tint
 
 ALIGNMENT = "Alignment with w_f above tρ"
 LENGTH = "Squared length under tR²"
 COSINE = "The cosine between its bound and 1"
 COUNT = "Updates against the bound"
 
-_T, _W, _F, _R, _RHO = sym("t"), sym("w̃", "t"), sym("w_f"), sym("R"), sym("ρ")
-COSINE_KEYS = key("line", "w", f"cos({_F}, {_W})") + key(
-    "dash", "bound", f"its floor √{_T}·{_RHO}/{_R}, which meets 1 at {_R}²/{_RHO}²"
+COSINE_KEYS = key("line", "w", "cos($w_f$, $w̃_t$)") + key(
+    "dash", "bound", "its floor √$t$·$ρ$/$R$, which meets 1 at $R$²/$ρ$²"
 )
 
 
@@ -24,11 +23,12 @@ def cosine_chart(proof: Proof, caption: str = COSINE_KEYS, *, titled: bool = Tru
     """On a log axis, a run of 7 updates and a bound of 100,000 can both be read."""
     end = proof.most_updates
     t = np.geomspace(1, end, 80)
-    wedge = {"fill": "tonexty", "fillcolor": "@bound/0.13"}
-    few = {"mode": "lines+markers", "marker": {"size": 5}} if len(proof.t) < 40 else {}
+    few: blocks.Trace = (
+        {"mode": "lines+markers", "marker": {"size": 5}} if len(proof.t) < 40 else {}
+    )
     traces = [
         blocks.curve([1, end], [1, 1], "bound", width=1.5, hoverinfo="skip"),
-        blocks.curve(t, np.sqrt(t / end), "bound", dash="dash", width=2, **wedge),
+        blocks.curve(t, np.sqrt(t / end), "bound", dash="dash", width=2, **_ALLOWED),
         blocks.curve(proof.t[1:], proof.cosine[1:], "w", follows="t", **few),
     ]
     x = _log_t("updates t (log scale)" if titled else "", end)
@@ -57,7 +57,7 @@ def proof_panel(proof: Proof) -> Panel:
 
 
 _ROOM = {"l": 50, "r": 12, "t": 8, "b": 22}
-_ALLOWED = {"fill": "tonexty", "fillcolor": "@bound/0.13"}
+_ALLOWED: blocks.Trace = {"fill": "tonexty", "fillcolor": "@bound/0.13"}
 
 
 def captions(proof: Proof, k: int, bound: core.Bound) -> dict[str, str]:
@@ -70,19 +70,19 @@ def captions(proof: Proof, k: int, bound: core.Bound) -> dict[str, str]:
 
     return {
         ALIGNMENT: step(
-            "1. Alignment grows quickly", f"{_F}·{_W}", "≥", f"{_T}{_RHO}",
+            "1. Alignment grows quickly", "$w_f$·$w̃_t$", "≥", "$t$$ρ$",
             proof.alignment[k], proof.least_alignment[k],
         ),
         LENGTH: step(
-            "2. Length grows slowly", f"‖{_W}‖²", "≤", f"{_T}{_R}²",
+            "2. Length grows slowly", "‖$w̃_t$‖²", "≤", "$t$$R$²",
             proof.squared_length[k], proof.most_squared_length[k],
         ),
         COSINE: step(
-            "3. So the angle closes", "cos", "≥", f"√{_T}·{_RHO}/{_R}",
+            "3. So the angle closes", "cos", "≥", "√$t$·$ρ$/$R$",
             proof.cosine[k], proof.least_cosine[k],
         ),
         COUNT: step(
-            "4. A cosine is at most 1", _T, "≤", f"{_R}²/{_RHO}²", proof.t[k], bound.updates
+            "4. A cosine is at most 1", "$t$", "≤", "$R$²/$ρ$²", proof.t[k], bound.updates
         ),
     }  # fmt: skip
 
@@ -101,5 +101,5 @@ def _log_t(title: str, end: float) -> blocks.Trace:
     return blocks.axis(title, log=True, span=[0.93, max(1.12 * end, 2)])
 
 
-def _whole_ticks(last: int) -> dict[str, int]:
+def _whole_ticks(last: int) -> blocks.Trace:
     return {"dtick": 1} if last < 6 else {}

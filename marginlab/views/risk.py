@@ -9,14 +9,14 @@ from core.problem import Floats
 from core.solvers.progress import SvmStep
 from marginlab import marks
 from marginlab.ask import Ask
-from marginlab.picture import Frame, Picture, View
+from marginlab.picture import Frame, Mark, Picture, View
 from marginlab.views import risk_losses, svm_marks
 from marginlab.views.risk_duels import DUELS
 from marginlab.views.risk_scores import Scores
 from marginlab.views.risk_studies import MAP, OVER_LAMBDA, OVER_N
 from marginlab.views.svm import annotate_controls
 from marginlab.views.svm_film import optimum, solver_film
-from marginlab.words import key, num, percent, sym, tint
+from marginlab.words import key, num, percent, tint
 
 _MOST_TEST_POINTS = 1500
 
@@ -63,7 +63,7 @@ def _frame(ask: Ask, model: core.Model, margins: Floats, says: str, nodes: int) 
 
 def _fitted(ask: Ask, fit: core.Fit, scores: Scores) -> Picture:
     says = (
-        f"<b>The SVM minimises the mean hinge loss plus the penalty</b>, to {sym('J')} = "
+        f"<b>The SVM minimises the mean hinge loss plus the penalty</b>, to $J$ = "
         f"{num(fit.objective)}; what counts is its error on points that it never saw."
     )
     if fit.status != "optimal":
@@ -89,7 +89,7 @@ def _hand_drawn(ask: Ask, fit: core.Fit, scores: Scores) -> Picture:
     model = LinearModel(w, float(w @ on_boundary))
     J = objective(model, ask.X, ask.y, ask.scene.lam, "hinge")
     says = (
-        f"<b>Your line has {sym('J')} = {tint('update', num(J))}</b>, which is "
+        f"<b>Your line has $J$ = {tint('update', num(J))}</b>, which is "
         f"{percent(max(0, J / fit.objective - 1))} above the optimum's {num(fit.objective)}. "
         "Can you get closer?"
     )
@@ -100,10 +100,13 @@ def _hand_drawn(ask: Ask, fit: core.Fit, scores: Scores) -> Picture:
     return Picture([frame], marks=[best], legend=key("line", "ink", "your line"))
 
 
-def _handles(ask: Ask) -> list[marks.Mark]:
+def _handles(ask: Ask) -> list[Mark]:
     middle, size = marks.centre(ask.viewport), marks.extent(ask.viewport)
     places = np.reshape(ask.scene.hand or middle + size * [[0, -0.38], [0.1, -0.38]], (2, 2))
-    return [marks.arrow(*places, "update", "your w", along=0.5, side=-1.4, width=2), marks.handles("hand", places, "update")]
+    return [
+        marks.arrow(places[0], places[1], "update", "your w", along=0.5, side=-1.4, width=2),
+        marks.handles("hand", places, "update"),
+    ]
 
 
 VIEW = View(

@@ -44,7 +44,7 @@ def _split(ask: Ask) -> Split:
 
 def _panel(duel: PlaAgainstSvm, pocket: PocketAgainstLast, sources: tuple[str, str]) -> Panel:
     svm_wins = f"The SVM wins <b>{percent(duel.svm_wins / max(1, duel.contests))}</b>"
-    pocket_wins = f"Pocket wins <b>{percent(np.mean(pocket.pocket_error < pocket.last_error))}</b>"
+    pocket_wins = f"Pocket wins <b>{percent((pocket.pocket_error < pocket.last_error).mean())}</b>"
     return [
         [
             _duel(

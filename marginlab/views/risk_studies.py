@@ -13,7 +13,7 @@ from marginlab.ask import Ask
 from marginlab.picture import Panel, Progress, Study
 from marginlab.views.risk_scores import against, estimate_name
 from marginlab.views.svm_path import KERNEL_FIELDS, lambda_axis, lambdas
-from marginlab.words import key, num, percent, sym
+from marginlab.words import key, num, percent
 
 
 def _options(ask: Ask) -> dict[str, Any]:
@@ -98,7 +98,7 @@ def _cells(ask: Ask, result: ValidationMap, kernel: str) -> Panel:
     star = blocks.markers(np.array([[lam, gamma]]), "ink", "star-open", size=15)
     caption = (
         f"Error by {estimate_name(ask)}; pick a cell to load it. The star has the least, "
-        f"{percent(np.nanmin(result.errors))}, at {sym('λ')} = {num(lam)}, {sym('γ')} = {num(gamma)}."
+        f"{percent(np.nanmin(result.errors))}, at $λ$ = {num(lam)}, $γ$ = {num(gamma)}."
     )
     x, y = (blocks.axis(title, log=True, showgrid=False) for title in ("λ", f"γ, {kernel} kernel"))
     name = "Validation error by λ and γ"

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-import core
 from core.solvers.progress import SvmStep
 from core.steps import Run
 from marginlab import blocks, marks
@@ -16,7 +15,7 @@ from marginlab.views import svm_marks
 from marginlab.views.runs import racing_solvers, recorded, svm_solver
 from marginlab.views.svm import annotate_controls
 from marginlab.views.svm_film import optimum
-from marginlab.words import grid, key, num, sym, tint
+from marginlab.words import grid, key, num, tint
 
 # Each solver has a colour and, for those who can't tell them apart, a stroke.
 _LOOKS = {
@@ -104,7 +103,7 @@ def _frame(ask: Ask, racers: list[Racer], t: int, end: int) -> Frame:
         gap = racer.gap(step)
         numbers = [num(step.primal, 5), dual, "none" if np.isnan(gap) else num(gap, 2)]
         rows.append([tint(color, SOLVERS[racer.name]), touched, *numbers])
-    frame.formula = grid(["", "touched", sym("J"), f"2{sym('λ')}{sym('D')}", sym("gap")], rows)
+    frame.formula = grid(["", "touched", "$J$", "2$λ$$D$", "$gap$"], rows)
     return frame
 
 
@@ -117,11 +116,7 @@ def _touched(step: SvmStep) -> str:
 def _sentence(ask: Ask, racers: list[Racer], t: int, end: int) -> str:
     if t < end:
         best = racers[0].best
-        goal = (
-            "no optimum is proved"
-            if best is None
-            else f"the optimum has {sym('J')} = {num(best, 5)}"
-        )
+        goal = "no optimum is proved" if best is None else f"the optimum has $J$ = {num(best, 5)}"
         absent = "" if len(racers) == 3 else " Sub-gradient descent needs the linear kernel."
         return (
             f"<b>Step {t:,}:</b> rings mark the points that each solver just used; {goal}.{absent}"
@@ -146,7 +141,7 @@ def _gaps(racers: list[Racer], tab: str) -> Block:
         gaps = [max(racer.gap(step), _FLOOR) for step in steps]
         traces.append(racer.curve(x, gaps, racer.name if by_work else "t"))
     title = "work: inner products computed" if by_work else "steps"
-    caption = f"The {sym('gap')}; for sub-gradient descent, how far {sym('J')} is above its optimum"
+    caption = "The $gap$; for sub-gradient descent, how far $J$ is above its optimum"
     x_axis, y_axis = blocks.axis(title, log=True), blocks.axis(log=True)
     return blocks.chart(
         f"The gap by {tab}", caption, traces, x_axis, y_axis, cursor=None if by_work else "t"
@@ -164,7 +159,7 @@ def _values(racers: list[Racer], best: float | None) -> Block:
     if best:
         end = max(racer.run.last.t for racer in racers)
         traces.insert(0, blocks.curve([1, end], [best, best], "muted", width=1.5))
-    caption = f"{sym('J')} falls from above and 2{sym('λ')}{sym('D')} rises from below, to "
+    caption = "$J$ falls from above and 2$λ$$D$ rises from below, to "
     x, y = blocks.axis("steps", log=True), blocks.axis(log=True)
     optimum_key = key("line", "muted", "the optimum")
     return blocks.chart("Primal and dual values", caption + optimum_key, traces, x, y, cursor="t")

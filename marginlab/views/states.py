@@ -13,7 +13,7 @@ HULL_LEGEND = key("patch", "wrong", "where the classes' hulls overlap")
 
 
 def require_both_classes(ask: Ask, kernel: core.Kernel = core.LINEAR) -> None:
-    check_size(*ask.X.shape, kernel=kernel != core.LINEAR)
+    check_size(len(ask.X), ask.X.shape[1], kernel=kernel != core.LINEAR)
     if ask.y.min() == ask.y.max():
         raise core.InvalidInput(
             f"Every point is {label(ask.y[0])}, and a margin needs both classes: "

@@ -15,7 +15,7 @@ from marginlab.views import svm_marks, svm_words
 from marginlab.views.runs import can_run, finished_pla
 from marginlab.views.svm_film import ending_on, optimum, solver_film
 from marginlab.views.svm_path import PATH, lambdas
-from marginlab.words import lines, num, sym
+from marginlab.words import lines, num
 
 
 def draw(ask: Ask) -> Picture:
@@ -49,8 +49,8 @@ def draw(ask: Ask) -> Picture:
 
 def annotate_controls(ask: Ask, picture: Picture) -> None:
     """C beside λ, and the kernel's formula beside its name."""
-    picture.reciprocals["lam"] = {"label": sym("C"), "product": upper_bound(len(ask.y), 1.0)}
-    picture.notes["kernel"] = f"{sym('k')} = {svm_words.kernel_formula(ask.scene.svm_kernel)}"
+    picture.reciprocals["lam"] = {"label": "$C$", "product": upper_bound(len(ask.y), 1.0)}
+    picture.notes["kernel"] = f"$k$ = {svm_words.kernel_formula(ask.scene.svm_kernel)}"
 
 
 def _fit_frame(ask: Ask, fit: core.Fit, nodes: int) -> Frame:

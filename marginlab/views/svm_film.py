@@ -13,7 +13,7 @@ from marginlab.picture import Frame, Picture, film, frames_for, saying
 from marginlab.scene.table import SOLVERS
 from marginlab.views import states
 from marginlab.views.runs import chosen_solver, recorded, svm_solver, svm_steps
-from marginlab.words import num, sym
+from marginlab.words import num
 
 
 @dataclass(frozen=True)
@@ -71,22 +71,22 @@ def _sentence(name: str, step: SvmStep, run: Run[SvmStep]) -> str:
             f"<b>{title} {why}</b>, at step {step.t:,}{progress(step)}. The exact answer is next."
         )
     if step.t == 0:
-        return f"<b>{title}</b> starts from {sym('w')} = 0, where there is no boundary yet."
+        return f"<b>{title}</b> starts from $w$ = 0, where there is no boundary yet."
     return f"<b>{title}, step {step.t:,}:</b> {deed(name, step)}{progress(step)}."
 
 
 def progress(step: SvmStep) -> str:
     if step.gap is None:
-        return f"; {sym('J')} is {num(step.primal)}"
-    return f"; the {sym('gap')} is {num(step.gap, 2)}"
+        return f"; $J$ is {num(step.primal)}"
+    return f"; the $gap$ is {num(step.gap, 2)}"
 
 
 def deed(name: str, step: SvmStep) -> str:
     numbers = [int(i) + 1 for i in np.sort(step.touched)[:2]]
     if name == "smo":
-        return f"{sym('c', numbers[0])} and {sym('c', numbers[-1])} move to their best values"
+        return f"$c_{numbers[0]}$ and $c_{numbers[-1]}$ move to their best values"
     if name == "ascent":
-        return f"{sym('c', numbers[0])} moves, and {sym('c')} is projected back"
+        return f"$c_{numbers[0]}$ moves, and $c$ is projected back"
     if name == "stochastic":
         return f"point {numbers[0]} alone sets the direction"
-    return f"the {len(step.touched):,} points with slack pull on {sym('w')}"
+    return f"the {len(step.touched):,} points with slack pull on $w$"

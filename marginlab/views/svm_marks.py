@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.model import LinearModel, Model
-from core.problem import Floats
+from core.problem import Floats, Indices
 from marginlab import marks
 from marginlab.ask import Ask
 from marginlab.picture import Column, Mark
@@ -86,7 +86,7 @@ def _measures(ask: Ask, model: LinearModel) -> list[Mark]:
     ]  # fmt: skip
 
 
-def columns(margins: Floats, c: Floats | None, states: Floats | None = None) -> list[Column]:
+def columns(margins: Floats, c: Floats | None, states: Indices | None = None) -> list[Column]:
     """What the table and the tooltip say of each point. `states` is as a `Fit` has them."""
     if states is None:
         states = np.where(np.abs(margins - 1) <= 1e-6, 0, np.sign(margins - 1))

@@ -25,7 +25,10 @@ def lambdas(per_decade: int) -> list[float]:
 
 
 def lambda_axis() -> blocks.Trace:
-    ticks = {"tickvals": [1e-6, 1e-4, 1e-2, 1], "ticktext": ["10⁻⁶", "10⁻⁴", "0.01", "λ = 1"]}
+    ticks: blocks.Trace = {
+        "tickvals": [1e-6, 1e-4, 1e-2, 1],
+        "ticktext": ["10⁻⁶", "10⁻⁴", "0.01", "λ = 1"],
+    }
     return blocks.axis(log=True, span=LAMBDA_RANGE, **ticks)
 
 
@@ -57,7 +60,9 @@ def _charts(ask: Ask, fits: Sequence[core.Fit]) -> Panel:
     c_axis = blocks.axis(log=True, span=[min(fits[-1].C, c.max() / 10), 3 * c.max()])
     return [
         [
-            chart("Margin width against λ", "The margin's width 2/‖w‖", [along(widths, "ink")], y=log),
+            chart(
+                "Margin width against λ", "The margin's width 2/‖w‖", [along(widths, "ink")], y=log
+            ),
             chart("Hinge and penalty against λ", parts_caption, parts, y=from_zero),
         ],
         [

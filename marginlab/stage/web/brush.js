@@ -3,7 +3,21 @@
 import { clamp } from "./dom.js";
 
 // Where a label may move to, in half widths and lines, from the nearest place on.
-const ASIDE = [[0, 0], [0, 0.6], [0, -0.6], [0.7, 0], [-0.7, 0], [0, 1.2], [0, -1.2], [1, 1], [-1, -1], [1, -1], [-1, 1], [0, 2.2], [0, -2.2]];
+const ASIDE = [
+  [0, 0],
+  [0, 0.6],
+  [0, -0.6],
+  [0.7, 0],
+  [-0.7, 0],
+  [0, 1.2],
+  [0, -1.2],
+  [1, 1],
+  [-1, -1],
+  [1, -1],
+  [-1, 1],
+  [0, 2.2],
+  [0, -2.2],
+];
 
 export class Brush {
   /** Labels wait until everything else is drawn. @type {[string, Pair, string, number][]} */
@@ -87,7 +101,9 @@ export class Brush {
         clamp(wantedY + down * line, line, camera.height - 1.7 * line),
       ]);
       const clear = (/** @type {number[]} */ [x, y], obstacles = taken) =>
-        obstacles.every(([ox, oy, reach]) => Math.abs(ox - x) >= reach + half || Math.abs(oy - y) >= line - 1);
+        obstacles.every(
+          ([ox, oy, reach]) => Math.abs(ox - x) >= reach + half || Math.abs(oy - y) >= line - 1,
+        );
       const free = places.filter((place) => clear(place));
       const [x, y] = free.find((place) => clear(place, points)) ?? free[0] ?? places[0];
       taken.push([x, y, half]);

@@ -40,7 +40,12 @@ export class Chart {
   constructor(stage, block) {
     this.stage = stage;
     this.block = block;
-    this.area = el("div", { class: "area", role: "img", "aria-label": block.label }, this.#plot, this.#overlay);
+    this.area = el(
+      "div",
+      { class: "area", role: "img", "aria-label": block.label },
+      this.#plot,
+      this.#overlay,
+    );
     this.element = el("figure", { class: "chart" }, this.#caption, this.area);
     this.observer = new ResizeObserver(([{ contentRect }]) => {
       this.#size = { width: contentRect.width, height: contentRect.height };
@@ -127,11 +132,15 @@ export class Chart {
     pen.beginPath();
     pen.rect(xaxis._offset - 7, yaxis._offset - 7, xaxis._length + 14, yaxis._length + 14);
     pen.clip();
-    if (x !== undefined && y !== undefined) dot(place(xaxis, x), place(yaxis, y), palette.color("ink"));
+    if (x !== undefined && y !== undefined)
+      dot(place(xaxis, x), place(yaxis, y), palette.color("ink"));
     else if (x !== undefined) {
       const px = Math.max(xaxis._offset, place(xaxis, x));
       // What the player hasn't reached yet is dimmed.
-      pen.fillStyle = palette.color("page", this.block.cursor.x === "t" && player.step !== undefined ? 0.6 : 0);
+      pen.fillStyle = palette.color(
+        "page",
+        this.block.cursor.x === "t" && player.step !== undefined ? 0.6 : 0,
+      );
       pen.fillRect(px, yaxis._offset - 7, this.#size.width, yaxis._length + 7);
       pen.fillStyle = palette.color("muted");
       pen.fillRect(px - 0.75, yaxis._offset, 1.5, yaxis._length);
@@ -140,7 +149,12 @@ export class Chart {
       const at = cursors[meta?.follows];
       if (at === undefined) continue;
       const i = [...numbers(xs)].findLastIndex((value) => value <= at);
-      if (i >= 0) dot(place(xaxis, numbers(xs)[i]), place(yaxis, numbers(ys)[i]), colored(line, palette).color);
+      if (i >= 0)
+        dot(
+          place(xaxis, numbers(xs)[i]),
+          place(yaxis, numbers(ys)[i]),
+          colored(line, palette).color,
+        );
     }
     pen.restore();
   }
@@ -158,12 +172,19 @@ function colored(value, palette, isColor = false) {
   if (Array.isArray(value)) return value.map((item) => colored(item, palette, isColor));
   if (!value || typeof value !== "object") return value;
   const entries = Object.entries(value);
-  return Object.fromEntries(entries.map(([key, item]) => [key, colored(item, palette, /color/.test(key))]));
+  return Object.fromEntries(
+    entries.map(([key, item]) => [key, colored(item, palette, /color/.test(key))]),
+  );
 }
 
 /** @param {Palette} palette */
 function template(palette) {
-  const axis = { gridcolor: "@grid", zerolinecolor: "@axis", linecolor: "@axis", tickfont: { color: "@muted" } };
+  const axis = {
+    gridcolor: "@grid",
+    zerolinecolor: "@axis",
+    linecolor: "@axis",
+    tickfont: { color: "@muted" },
+  };
   const flat = { ...axis, fixedrange: true, title: { standoff: 4 } };
   const solid = { ...axis, showbackground: false, showspikes: false };
   return {

@@ -90,7 +90,8 @@ export class Client {
 
   close() {
     this.#outdated = false;
-    for (const control of [this.#current?.control, this.#run, this.#study?.control]) control?.abort();
+    for (const control of [this.#current?.control, this.#run, this.#study?.control])
+      control?.abort();
     Object.values(this.#timers).forEach(clearTimeout);
   }
 

@@ -21,12 +21,15 @@ function control(entry, stage) {
   const { store, player } = stage;
   /** @type {(when: Field["when"]) => boolean} */
   const applies = (when) =>
-    Object.entries(when).every(([name, values]) => values.includes(name === "tab" ? stage.tab : (stage.config.fixed[name] ?? store.get(name))));
+    Object.entries(when).every(([name, values]) =>
+      values.includes(name === "tab" ? stage.tab : (stage.config.fixed[name] ?? store.get(name))),
+    );
   const name = entry.field;
   if (!name) {
     const element = button(entry.label, () => store.change(entry.set));
     // A button that only resets fields shows while there is something to reset.
-    const useful = () => Object.entries(entry.set).some(([key, value]) => value !== null || key in store.scene);
+    const useful = () =>
+      Object.entries(entry.set).some(([key, value]) => value !== null || key in store.scene);
     return { element, update: () => setHidden(element, !applies(entry.when) || !useful()) };
   }
   const field = store.fields[name];
@@ -39,9 +42,17 @@ function control(entry, stage) {
 
   const update = () => {
     const { picture, frame } = player;
-    setHidden(element, !applies(field.when) || !applies(entry.when) || store.get("hide").includes(name));
+    setHidden(
+      element,
+      !applies(field.when) || !applies(entry.when) || store.get("hide").includes(name),
+    );
     if (element.hidden) return;
-    show((stage.fresh ? frame?.shows[name] : undefined) ?? store.get(name) ?? picture?.defaults[name] ?? NaN);
+    show(
+      (stage.fresh ? frame?.shows[name] : undefined) ??
+        store.get(name) ??
+        picture?.defaults[name] ??
+        NaN,
+    );
     setHtml(note, picture?.notes[name] ?? "");
   };
   return { element, update };
@@ -56,7 +67,11 @@ const WIDGETS = {
 
   choice({ label, options }, set) {
     const choices = Object.entries(options).map(([value, title]) => el("option", { value }, title));
-    const select = el("select", { "aria-label": label, onchange: () => set(select.value) }, ...choices);
+    const select = el(
+      "select",
+      { "aria-label": label, onchange: () => set(select.value) },
+      ...choices,
+    );
     return {
       parts: [el("span", { "aria-hidden": "true" }, label), select],
       show: (value) => select.value !== value && (select.value = value),
@@ -80,7 +95,12 @@ const WIDGETS = {
     const twinPart = el("label", { hidden: true }, twinLabel, twin.element);
     twin.element.removeAttribute("aria-label");
     return {
-      parts: [el("span", { "aria-hidden": "true" }, label), ...(slider ? [slider.element] : []), typed.element, twinPart],
+      parts: [
+        el("span", { "aria-hidden": "true" }, label),
+        ...(slider ? [slider.element] : []),
+        typed.element,
+        twinPart,
+      ],
       show(value) {
         typed.show(value);
         slider?.show(value);
@@ -100,7 +120,8 @@ const WIDGETS = {
  */
 export function numberBox(label, set, digits = 4) {
   let [shown, typing] = [NaN, false];
-  const write = () => (element.value = Number.isNaN(shown) ? "" : format(shown, digits).replaceAll("−", "-"));
+  const write = () =>
+    (element.value = Number.isNaN(shown) ? "" : format(shown, digits).replaceAll("−", "-"));
   const onchange = () => {
     typing = false;
     set(parseNumber(element.value));
@@ -108,7 +129,14 @@ export function numberBox(label, set, digits = 4) {
   };
   const oninput = () => (typing = true);
   const onblur = () => (typing = false);
-  const element = el("input", { type: "text", "aria-label": label, autocomplete: "off", onchange, oninput, onblur });
+  const element = el("input", {
+    type: "text",
+    "aria-label": label,
+    autocomplete: "off",
+    onchange,
+    oninput,
+    onblur,
+  });
   /** @param {number} value */
   const show = (value) => {
     if (value === shown) return;
@@ -133,7 +161,14 @@ function sliderFor({ label, log, whole }, range, set) {
     set(clamp(shown, ...range), gesture);
   };
   const onchange = () => (gesture = {});
-  const element = el("input", { type: "range", min: 0, max: stops, "aria-label": label, oninput, onchange });
+  const element = el("input", {
+    type: "range",
+    min: 0,
+    max: stops,
+    "aria-label": label,
+    oninput,
+    onchange,
+  });
   /** @param {number} value */
   const show = (value) => {
     if (value === shown || Number.isNaN(value)) return;

@@ -4,7 +4,7 @@
  * An element. Children that are strings stay text, whatever they hold.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {Record<string, string | number | boolean | undefined | ((event: any) => unknown)>} [attributes]
+ * @param {Record<string, string | number | boolean | undefined | ((event: any) => void)>} [attributes]
  * @param {...(Node | string)} children
  * @returns {HTMLElementTagNameMap[Tag]}
  */
@@ -21,15 +21,27 @@ export function el(tag, attributes = {}, ...children) {
 /** @type {WeakMap<Element, string>} */
 const written = new WeakMap();
 
+/** What each symbol means, in plain words. @type {Record<string, string>} */
+export const glossary = {};
+
 /**
- * Shows markup that Python composed, and leaves the page alone if it is there already.
+ * Shows markup that Python composed, with each $symbol_index$ set as one.
  * @param {Element} element
  * @param {string} html
  */
 export function setHtml(element, html) {
   if (written.get(element) === html) return;
   written.set(element, html);
-  element.innerHTML = html;
+  element.innerHTML = html.replace(/\$([^$_]+)(?:_(\w+))?\$/g, symbol);
+}
+
+/** @param {string} whole @param {string} name @param {string} [index] */
+function symbol(whole, name, index) {
+  const title = glossary[`${name}_${index}`] ?? glossary[name];
+  const letters = name.length > 3 || name === "gap" ? name : name.replace(/[^‖]+/, "<var>$&</var>");
+  return title
+    ? `<abbr title="${title}">${letters}${index ? `<sub>${index}</sub>` : ""}</abbr>`
+    : whole;
 }
 
 /** @param {Element} element @param {string} text */

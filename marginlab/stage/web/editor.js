@@ -75,8 +75,11 @@ export class Editor {
       this.setRows([...rows, [x, y, label]], gesture);
     } else if (tool === "spray") {
       const [angle, far] = [2 * Math.PI * Math.random(), SPRAY_RADIUS * Math.sqrt(Math.random())];
-      const spot = camera.toRounded([pixel[0] + far * Math.cos(angle), pixel[1] + far * Math.sin(angle)]);
-      this.setRows([...rows, [...spot, label]], gesture);
+      const spot = camera.toRounded([
+        pixel[0] + far * Math.cos(angle),
+        pixel[1] + far * Math.sin(angle),
+      ]);
+      this.setRows([...rows, [spot[0], spot[1], label]], gesture);
     } else if (tool === "probe" && player.picture?.probe) {
       store.change({ [player.picture.probe]: camera.toRounded(pixel) });
     } else if (index >= 0) {

@@ -133,7 +133,8 @@ function cursorKeys(stage) {
     if (at) {
       const [x, y] = camera.toRounded(at).map((value) => format(value, 12));
       const index = editor.nearest(at, REACH);
-      const point = index < 0 ? "" : `, on point ${index + 1} of class ${stage.store.rows[index][2]}`;
+      const point =
+        index < 0 ? "" : `, on point ${index + 1} of class ${stage.store.rows[index][2]}`;
       stage.notices.announce(`${held ? "Holding" : "Cursor"} at ${x}, ${y}${point}`);
     }
     return true;

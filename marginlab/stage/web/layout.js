@@ -1,7 +1,7 @@
 // Puts the stage's parts together, and keeps the words beside the plane up to date.
 
 import { controls } from "./controls.js";
-import { button, el, menu, setAttribute, setHtml } from "./dom.js";
+import { button, el, glossary, menu, setAttribute, setHtml } from "./dom.js";
 import { icon } from "./icons.js";
 import { playerBar } from "./playerbar.js";
 import { toolbar } from "./toolbar.js";
@@ -10,6 +10,7 @@ import { tooltip } from "./tooltip.js";
 /** @param {import("./stage.js").Stage} stage @returns {() => void} updates every part */
 export function layOut(stage) {
   const { root, config, player, store, surface, panel } = stage;
+  Object.assign(glossary, config.glossary);
   const [bar, tip, tools] = [playerBar(player), tooltip(stage), toolbar(stage)];
   const [main, advanced] = [controls(config.controls, stage), controls(config.advanced, stage)];
   if (config.advanced.length) main.element.append(menu("More", advanced.element));

@@ -70,7 +70,8 @@ export const UNDER = {
 
   glow(brush, { indices, color }) {
     brush.pen.beginPath();
-    for (const [pixel] of pointed(brush, indices)) brush.circle(pixel, brush.radius + 11 * brush.unit);
+    for (const [pixel] of pointed(brush, indices))
+      brush.circle(pixel, brush.radius + 11 * brush.unit);
     brush.fill(color, 0.35);
   },
 };
@@ -112,22 +113,38 @@ export const OVER = {
     /** @type {(tip: Pair, sign: number) => Pair} */
     const barb = (tip, sign) => {
       const neck = [tip[0] - sign * head * dx, tip[1] - sign * head * dy];
-      brush.path([tip, [neck[0] - 0.4 * head * dy, neck[1] + 0.4 * head * dx], [neck[0] + 0.4 * head * dy, neck[1] - 0.4 * head * dx]]);
+      brush.path([
+        tip,
+        [neck[0] - 0.4 * head * dy, neck[1] + 0.4 * head * dx],
+        [neck[0] + 0.4 * head * dy, neck[1] - 0.4 * head * dx],
+      ]);
       brush.fill(mark.color);
       return /** @type {Pair} */ (neck);
     };
     brush.path([mark.both ? barb(from, -1) : from, barb(to, 1)]);
     brush.stroke(mark);
     const [x, y] = between(from, to, mark.along);
-    const aside = mark.along > 1 ? 0 : mark.side * brush.unit * (16 + 2.6 * (mark.label?.length ?? 0) * Math.abs(dy));
+    const aside =
+      mark.along > 1
+        ? 0
+        : mark.side * brush.unit * (16 + 2.6 * (mark.label?.length ?? 0) * Math.abs(dy));
     const beyond = 16 * brush.unit;
-    brush.label(mark.label, aside ? [x - aside * dy, y + aside * dx] : [to[0] + beyond * dx, to[1] + beyond * dy], mark.color);
+    brush.label(
+      mark.label,
+      aside ? [x - aside * dy, y + aside * dx] : [to[0] + beyond * dx, to[1] + beyond * dy],
+      mark.color,
+    );
   },
 
   spot(brush, { at, label, color }) {
     const [x, y] = brush.camera.toScreen(at);
     const size = 7 * brush.unit;
-    brush.path([[x - size, y], [x, y - size], [x + size, y], [x, y + size]]);
+    brush.path([
+      [x - size, y],
+      [x, y - size],
+      [x + size, y],
+      [x, y + size],
+    ]);
     brush.pen.closePath();
     brush.stroke({ color: "paper", width: 3 });
     brush.fill(color);
@@ -172,7 +189,12 @@ function value({ camera }, w, b, pixel) {
 
 /** @param {Brush} brush @returns {Pair[]} */
 function screen({ camera: { width, height } }) {
-  return [[0, 0], [width, 0], [width, height], [0, height]];
+  return [
+    [0, 0],
+    [width, 0],
+    [width, height],
+    [0, height],
+  ];
 }
 
 /**

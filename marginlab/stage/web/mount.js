@@ -18,7 +18,8 @@ export default async function mount({ parentElement, data: config, setTriggerVal
   const before = stages.get(parentElement);
   const opening = (async () => {
     const old = await before;
-    if (old && old.config.apart === config.apart) return Object.assign(old, { tellHost: setTriggerValue });
+    if (old && old.config.apart === config.apart)
+      return Object.assign(old, { tellHost: setTriggerValue });
     const { store, notice } = await storeFor(config);
     if (old?.store.get("present")) store.change({ present: true });
     old?.close();
@@ -47,6 +48,9 @@ async function storeFor({ fields, scene, page, example, notice, apart }) {
     return { store: shared };
   }
   const kept = shared ? undefined : await recall();
-  shared = Object.assign(new Store(fields, kept ?? scene), { page, touched: Boolean(kept) || !example });
+  shared = Object.assign(new Store(fields, kept ?? scene), {
+    page,
+    touched: Boolean(kept) || !example,
+  });
   return { store: shared, notice: kept ? undefined : kept === null ? NOT_HERE : notice };
 }

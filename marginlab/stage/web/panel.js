@@ -36,13 +36,30 @@ export class Panel {
       Object.assign(tab, { role: "tab", name });
       return tab;
     });
-    this.halt = button("Cancel", () => (this.#running ? stage.client.cancelStudy() : stage.client.startStudy()));
-    this.progress = el("div", { class: "progress", hidden: true }, this.#bar, this.#status, this.halt);
+    this.halt = button("Cancel", () =>
+      this.#running ? stage.client.cancelStudy() : stage.client.startStudy(),
+    );
+    this.progress = el(
+      "div",
+      { class: "progress", hidden: true },
+      this.#bar,
+      this.#status,
+      this.halt,
+    );
     this.element = el(
       "div",
       { class: "panel", "data-part": "panel" },
-      el("div", { class: "tabs", role: "tablist", "aria-label": "Charts and tables" }, ...this.tabs),
-      el("div", { class: "page", role: "tabpanel", "aria-label": "The open tab" }, this.#body, this.progress),
+      el(
+        "div",
+        { class: "tabs", role: "tablist", "aria-label": "Charts and tables" },
+        ...this.tabs,
+      ),
+      el(
+        "div",
+        { class: "page", role: "tabpanel", "aria-label": "The open tab" },
+        this.#body,
+        this.progress,
+      ),
     );
   }
 
@@ -54,13 +71,15 @@ export class Panel {
     }
     this.#running = ["waiting", "running"].includes(state);
     // Until its first results come, the study's charts are those of the points before.
-    if (state !== "running" || progress) this.#body.classList.toggle("outdated", state === "waiting");
+    if (state !== "running" || progress)
+      this.#body.classList.toggle("outdated", state === "waiting");
     this.element.dataset.study = state;
     this.progress.hidden = ["none", "done"].includes(state);
     this.#bar.hidden = !this.#running;
     if (progress) this.#bar.value = progress.done / progress.total;
     else this.#bar.removeAttribute("value");
-    const count = progress && `${progress.done.toLocaleString("en")} of ${progress.total.toLocaleString("en")}`;
+    const count =
+      progress && `${progress.done.toLocaleString("en")} of ${progress.total.toLocaleString("en")}`;
     setText(this.#status, problem ?? count ?? (this.#running ? "Working…" : "Stopped early"));
     setText(this.halt, this.#running ? "Cancel" : "Run again");
     this.update();
@@ -91,7 +110,9 @@ export class Panel {
       this.#views.set(block.id, view);
       return view.element;
     };
-    this.#body.replaceChildren(...rows.map((row) => el("div", { class: "row" }, ...row.map(place))));
+    this.#body.replaceChildren(
+      ...rows.map((row) => el("div", { class: "row" }, ...row.map(place))),
+    );
     for (const view of old.values()) view.close?.();
   }
 }

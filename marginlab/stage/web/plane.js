@@ -32,7 +32,8 @@ export class Plane {
     const { pen } = brush;
     const look = [camera, density, palette.edition];
     /** @param {HTMLCanvasElement} layer */
-    const copy = (layer) => pen.drawImage(layer, 0, 0, layer.width / density, layer.height / density);
+    const copy = (layer) =>
+      pen.drawImage(layer, 0, 0, layer.width / density, layer.height / density);
     /** @param {typeof UNDER} painters */
     const paintMarks = (painters) => {
       for (const mark of marks) {
@@ -75,7 +76,9 @@ class Layer {
  * @param {HTMLCanvasElement} canvas @param {{width: number, height: number}} size @param {number} density
  */
 export function prepared(canvas, size, density) {
-  const [width, height] = [size.width, size.height].map((side) => Math.max(1, Math.round(side * density)));
+  const [width, height] = [size.width, size.height].map((side) =>
+    Math.max(1, Math.round(side * density)),
+  );
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   const pen = /** @type {Pen} */ (canvas.getContext("2d"));
   pen.setTransform(density, 0, 0, density, 0, 0);

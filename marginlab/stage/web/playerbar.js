@@ -10,7 +10,12 @@ export function playerBar(player) {
   const play = button("Play", () => player.toggle(), icon("play"));
   play.classList.add("main");
   const oninput = () => player.seek(scrubber.valueAsNumber / Number(scrubber.max));
-  const scrubber = el("input", { type: "range", min: 0, "aria-label": "Position in the run", oninput });
+  const scrubber = el("input", {
+    type: "range",
+    min: 0,
+    "aria-label": "Position in the run",
+    oninput,
+  });
   const count = el("span", { class: "count" });
   const speed = el(
     "select",
@@ -40,7 +45,7 @@ export function playerBar(player) {
       play.replaceChildren(icon(playing ? "pause" : "play"));
     }
     const [t, steps] = [frame?.t, picture?.steps].map((n) => n?.toLocaleString("en"));
-    const text = player.waiting ? "working…" : t && steps ? `${t} / ${steps}` : t ?? "end";
+    const text = player.waiting ? "working…" : t && steps ? `${t} / ${steps}` : (t ?? "end");
     setText(count, text);
     setAttribute(scrubber, "aria-valuetext", text);
     if (player.waiting) return;

@@ -30,7 +30,10 @@ export function shareMenu(stage) {
     const buttons = Object.entries(items).map(([label, act]) => button(label, attempt(act)));
     return el("div", { class: "section" }, el("b", {}, title), ...buttons);
   };
-  chooser.addEventListener("change", attempt(() => openSceneFile(stage, chooser)));
+  chooser.addEventListener(
+    "change",
+    attempt(() => openSceneFile(stage, chooser)),
+  );
   const element = menu(
     "Share",
     section("This scene", {
@@ -44,7 +47,8 @@ export function shareMenu(stage) {
       "Points (CSV)": () => download(stage, "points"),
       "Trace of the run (CSV)": () => download(stage, "trace"),
       "Model (JSON)": () => download(stage, "model"),
-      "Python code": async () => showText(stage, "Python code", (await exported(stage, "code")).text),
+      "Python code": async () =>
+        showText(stage, "Python code", (await exported(stage, "code")).text),
     }),
     section("For slides", {
       "Picture (PNG)": async () => save(await pictureOf(stage), "marginlab.png"),
@@ -86,7 +90,8 @@ function save(blob, name) {
 
 /** The scene's address; if it is too large for one, offers its file. @param {Stage} stage */
 async function address(stage) {
-  const { link } = stage.fresh && stage.player.picture ? stage.player.picture : await ask(stage, "still", {});
+  const { link } =
+    stage.fresh && stage.player.picture ? stage.player.picture : await ask(stage, "still", {});
   if (link) return addressOf(link, stage.store.scene);
   const offer = button("Save scene file", () => download(stage, "scene"));
   openDialog(stage.root, "Too large for a link", el("p", {}, TOO_LARGE), offer);
@@ -108,7 +113,12 @@ async function copyLink(stage) {
 async function showEmbedding(stage) {
   const link = await address(stage);
   if (!link) return;
-  const frame = el("iframe", { src: `${link}&embed=true`, title: "Marginlab", width: "100%", height: 720 });
+  const frame = el("iframe", {
+    src: `${link}&embed=true`,
+    title: "Marginlab",
+    width: "100%",
+    height: 720,
+  });
   showText(stage, "Embed in a course page", frame.outerHTML);
 }
 
@@ -117,14 +127,20 @@ async function showCode(stage) {
   const link = await address(stage);
   if (!link) return;
   const { image, caption } = await ask(stage, "qr", { link, room: stage.config.room });
-  const code = image ? [el("img", { class: "qr", src: image, alt: "QR code of this scene's link" })] : [];
+  const code = image
+    ? [el("img", { class: "qr", src: image, alt: "QR code of this scene's link" })]
+    : [];
   openDialog(stage.root, "Open this scene on a phone", ...code, el("p", {}, caption));
 }
 
 /** @param {Stage} stage @param {string} title @param {string} text */
 function showText(stage, title, text) {
   const rows = Math.min(24, text.split("\n").length + 4);
-  const area = el("textarea", { readonly: true, rows, "aria-label": title, onfocus: () => area.select() }, text);
+  const area = el(
+    "textarea",
+    { readonly: true, rows, "aria-label": title, onfocus: () => area.select() },
+    text,
+  );
   openDialog(stage.root, title, area);
   area.focus();
   area.scrollTop = 0;

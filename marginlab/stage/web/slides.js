@@ -14,7 +14,9 @@ const VIDEO_TYPES = ["video/mp4;codecs=avc1.640028", "video/webm"];
 export function pictureOf(stage) {
   const plane = new Plane(el("canvas"), stage.palette);
   plane.paint(stage.drawing, PICTURE_WIDTH / stage.camera.width);
-  return new Promise((resolve) => plane.canvas.toBlob((blob) => resolve(/** @type {Blob} */ (blob))));
+  return new Promise((resolve) =>
+    plane.canvas.toBlob((blob) => resolve(/** @type {Blob} */ (blob))),
+  );
 }
 
 /** Plays the run once and records it, with each step's sentence beneath. @param {Stage} stage */
@@ -23,7 +25,10 @@ export async function videoOf(stage) {
   const { width, height } = stage.camera;
   const density = VIDEO_WIDTH / width;
   // Encoders want an even number of rows.
-  const size = { width, height: (2 * Math.round(((height + CAPTION_HEIGHT) * density) / 2)) / density };
+  const size = {
+    width,
+    height: (2 * Math.round(((height + CAPTION_HEIGHT) * density) / 2)) / density,
+  };
   const [plane, canvas] = [new Plane(el("canvas"), palette), el("canvas")];
   const film = async () => {
     await new Promise(requestAnimationFrame);
@@ -34,7 +39,9 @@ export async function videoOf(stage) {
     pen.drawImage(plane.canvas, 0, 0, width, height);
     Object.assign(pen, { fillStyle: palette.color("ink"), font: `17px ${palette.font}` });
     const sentence = stage.root.querySelector(".says")?.textContent ?? "";
-    wrap(pen, sentence, width - 24).forEach((line, i) => pen.fillText(line, 12, height + 25 + 22 * i, width - 24));
+    wrap(pen, sentence, width - 24).forEach((line, i) =>
+      pen.fillText(line, 12, height + 25 + 22 * i, width - 24),
+    );
   };
   const hold = async (/** @type {number} */ ms) => {
     for (const end = performance.now() + ms; performance.now() < end; ) await film();
@@ -45,9 +52,14 @@ export async function videoOf(stage) {
   do await film();
   while (player.waiting);
   const mimeType = VIDEO_TYPES.find((type) => MediaRecorder.isTypeSupported(type));
-  const recorder = new MediaRecorder(canvas.captureStream(30), { mimeType, videoBitsPerSecond: 5e6 });
+  const recorder = new MediaRecorder(canvas.captureStream(30), {
+    mimeType,
+    videoBitsPerSecond: 5e6,
+  });
   /** @type {Promise<Blob>} */
-  const recorded = new Promise((resolve) => (recorder.ondataavailable = ({ data }) => resolve(data)));
+  const recorded = new Promise(
+    (resolve) => (recorder.ondataavailable = ({ data }) => resolve(data)),
+  );
   recorder.start();
   await hold(600);
   player.play();
@@ -61,6 +73,8 @@ export async function videoOf(stage) {
 /** Two lines; the second takes all that the first can't. @param {Pen} pen @param {string} text @param {number} width */
 function wrap(pen, text, width) {
   const words = text.split(" ");
-  const over = words.findIndex((_, i) => pen.measureText(words.slice(0, i + 1).join(" ")).width > width);
+  const over = words.findIndex(
+    (_, i) => pen.measureText(words.slice(0, i + 1).join(" ")).width > width,
+  );
   return over < 0 ? [text] : [words.slice(0, over).join(" "), words.slice(over).join(" ")];
 }

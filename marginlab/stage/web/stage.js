@@ -19,7 +19,8 @@ import { listenToPointer } from "./pointer.js";
 // Up to here, the whole run comes about as quickly as its last frame alone.
 const FEW_POINTS = 60;
 const REST_MS = 300;
-const PLANE_HELP = "The plane. Press Enter for a cursor, move it with the arrows, and press Enter to add a point.";
+const PLANE_HELP =
+  "The plane. Press Enter for a cursor, move it with the arrows, and press Enter to add a point.";
 
 export class Stage {
   #closing = new AbortController();
@@ -52,7 +53,10 @@ export class Stage {
     this.palette = new Palette(this.root);
     this.plane = new Plane(el("canvas"), this.palette);
     this.editor = new Editor(this);
-    this.player = new Player(() => this.client.needRun(), () => this.#onMove());
+    this.player = new Player(
+      () => this.client.needRun(),
+      () => this.#onMove(),
+    );
     this.panel = new Panel(this);
     this.client = new Client(config.api, {
       request: () => ({ revision: store.revision, body: this.request }),
@@ -68,14 +72,21 @@ export class Stage {
 
     listenToPointer(this.surface, this);
     listenToKeys(config.recording ? el("div") : this.surface, this, signal); // a replay takes no edits
-    store.addEventListener("change", (event) => this.#onChange(/** @type {CustomEvent} */ (event).detail), { signal });
+    store.addEventListener(
+      "change",
+      (event) => this.#onChange(/** @type {CustomEvent} */ (event).detail),
+      { signal },
+    );
     const resizing = new ResizeObserver(() => this.#onResize());
     resizing.observe(this.surface);
     signal.addEventListener("abort", () => resizing.disconnect());
     document.fonts.ready.then(() => this.restyle());
 
     if (config.recording) this.#onPicture(config.recording, store.revision);
-    else this.client.refresh((store.scene.points?.length ?? store.get("n")) <= FEW_POINTS ? "run" : "still");
+    else
+      this.client.refresh(
+        (store.scene.points?.length ?? store.get("n")) <= FEW_POINTS ? "run" : "still",
+      );
     if (config.play) this.player.play();
   }
 
@@ -105,7 +116,12 @@ export class Stage {
 
   /** @returns {import("./plane.js").Drawing} */
   get drawing() {
-    return { camera: this.camera, rows: this.store.rows, marks: this.player.marks, axes: this.axes };
+    return {
+      camera: this.camera,
+      rows: this.store.rows,
+      marks: this.player.marks,
+      axes: this.axes,
+    };
   }
 
   /** @param {Box} view */
@@ -195,7 +211,8 @@ export class Stage {
     if (picture.points && revision >= store.editedAt && this.#adopt(picture)) this.#answered = -1;
     if (picture.task?.solved && !this.player.picture?.task?.solved) this.tellHost("solved", true);
     this.player.load(picture);
-    if (this.fresh && (store.touched || revision || location.search)) this.address?.hold(picture.link);
+    if (this.fresh && (store.touched || revision || location.search))
+      this.address?.hold(picture.link);
     this.#paint();
     if (this.player.moving) this.repaint();
     if (this.player.picture?.whole) this.#onMove();
@@ -215,15 +232,21 @@ export class Stage {
     return moved;
   }
 
-  /** The camera for the scene's view and the plane's size: the same object if neither changed. */
+  /** The camera for the scene's view and the plane's size: the same object if neither changed. @returns {Camera} */
   #aimed() {
     const { store, surface } = this;
     if (store.scene.view || store.editedAt === store.revision) this.#fit = undefined;
-    const box = store.scene.view ?? (this.#fit ??= fitted(store.rows, Boolean((store.scene.points ? store.scene : store.names).features)));
+    const box =
+      store.scene.view ??
+      (this.#fit ??= fitted(
+        store.rows,
+        Boolean((store.scene.points ? store.scene : store.names).features),
+      ));
     const [width, height] = [surface.clientWidth || 1, surface.clientHeight || 1];
     /** @type {Camera | undefined} */
     const old = this.camera;
-    const same = old && String(old.box) === String(box) && old.width === width && old.height === height;
+    const same =
+      old && String(old.box) === String(box) && old.width === width && old.height === height;
     return same ? old : new Camera(box, width, height);
   }
 

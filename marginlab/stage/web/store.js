@@ -56,7 +56,10 @@ export class Store extends EventTarget {
    */
   edit(rows, view, gesture) {
     const renumbered = rows.length < this.rows.length && this.#cleared((field) => field.tied);
-    this.change({ ...renumbered, ...UNMOVED, ...(!this.scene.points && this.names), points: rows, view }, gesture);
+    this.change(
+      { ...renumbered, ...UNMOVED, ...(!this.scene.points && this.names), points: rows, view },
+      gesture,
+    );
   }
 
   /** Takes other points, with their names and test set, in place of these. @param {Scene} data */

@@ -33,10 +33,17 @@ class Table {
       this.page += by;
       refresh();
     };
-    const [earlier, later] = [button("Earlier rows", turn(-1), icon("back")), button("Later rows", turn(1), icon("step"))];
+    const [earlier, later] = [
+      button("Earlier rows", turn(-1), icon("back")),
+      button("Later rows", turn(1), icon("step")),
+    ];
     this.pager = el("div", { class: "pager" }, earlier, this.#range, later);
     const table = el("table", {}, el("thead", {}, this.#head), this.body);
-    this.scroller = el("div", { class: "scroller", tabindex: 0, role: "region", "aria-label": label }, table);
+    this.scroller = el(
+      "div",
+      { class: "scroller", tabindex: 0, role: "region", "aria-label": label },
+      table,
+    );
     this.element = el("div", { class: "table" }, this.scroller, this.pager);
   }
 
@@ -67,17 +74,25 @@ class Table {
 export function stepTable({ player }, block) {
   /** @type {number | undefined} */
   let followed;
-  const table = new Table(block.label, () => update(block), (width) => {
-    const cells = Array.from({ length: width }, () => el("td"));
-    let step = 0;
-    const row = el("tr", { onclick: () => block.steps.length && player.seekStep(step) }, ...cells);
-    const fill = (/** @type {number} */ i) => {
-      step = block.steps[i];
-      cells.forEach((cell, k) => setText(cell, cellText(block.columns[k], i)));
-      setAttribute(row, "aria-current", step !== undefined && step === player.frame?.t);
-    };
-    return { row, fill };
-  });
+  const table = new Table(
+    block.label,
+    () => update(block),
+    (width) => {
+      const cells = Array.from({ length: width }, () => el("td"));
+      let step = 0;
+      const row = el(
+        "tr",
+        { onclick: () => block.steps.length && player.seekStep(step) },
+        ...cells,
+      );
+      const fill = (/** @type {number} */ i) => {
+        step = block.steps[i];
+        cells.forEach((cell, k) => setText(cell, cellText(block.columns[k], i)));
+        setAttribute(row, "aria-current", step !== undefined && step === player.frame?.t);
+      };
+      return { row, fill };
+    },
+  );
 
   /** @param {Block} latest */
   function update(latest) {
@@ -88,7 +103,10 @@ export function stepTable({ player }, block) {
     if (index >= 0) table.page = Math.floor(index / PAGE_ROWS);
     const { values } = block.columns[0];
     const count = (Array.isArray(values) ? values : numbers(values)).length;
-    table.show(block.columns.map((column) => column.title), count);
+    table.show(
+      block.columns.map((column) => column.title),
+      count,
+    );
     const row = index >= 0 && table.body.rows[index % PAGE_ROWS];
     if (row) table.scroller.scrollTop = row.offsetTop - table.scroller.clientHeight / 2;
   }
@@ -101,12 +119,18 @@ export function pointTable(stage) {
   const extras = () => player.frame?.columns ?? [];
   /** @type {(label: string, use: (value: number) => void) => ReturnType<typeof numberBox>} */
   const coordinate = (label, use) =>
-    numberBox(label, (value) => (Math.abs(value) <= 1e90 ? use(value) : notices.say(NOT_A_NUMBER)), 15);
+    numberBox(
+      label,
+      (value) => (Math.abs(value) <= 1e90 ? use(value) : notices.say(NOT_A_NUMBER)),
+      15,
+    );
 
   const table = new Table("Points", update, (width) => {
     let index = 0;
     const boxes = [0, 1].map((axis) =>
-      coordinate("", (value) => setRows(store.rows.with(index, /** @type {Row} */ (store.rows[index].with(axis, value))))),
+      coordinate("", (value) =>
+        setRows(store.rows.with(index, /** @type {Row} */ (store.rows[index].with(axis, value)))),
+      ),
     );
     const label = button("", () => editor.flip(index));
     const erase = button("Erase", () => editor.erase(index), icon("close"));
@@ -143,15 +167,25 @@ export function pointTable(stage) {
     return box;
   });
   const add = (/** @type {number} */ label) => {
-    if (typed.some(Number.isNaN)) return notices.say("Type both coordinates of the new point first.");
+    if (typed.some(Number.isNaN))
+      return notices.say("Type both coordinates of the new point first.");
     setRows([...store.rows, [typed[0], typed[1], label]]);
     table.page = Infinity;
     boxes.forEach((box, axis) => box.show((typed[axis] = NaN)));
     boxes[0].element.focus();
   };
   const adders = [button("Add as +1", () => add(1)), button("Add as −1", () => add(-1))];
-  const adder = el("div", { class: "cluster" }, ...boxes.map((box) => box.element), ...adders, table.pager);
-  const recipe = controls(RECIPE.map((field) => /** @type {Control} */ ({ field, when: {} })), stage);
+  const adder = el(
+    "div",
+    { class: "cluster" },
+    ...boxes.map((box) => box.element),
+    ...adders,
+    table.pager,
+  );
+  const recipe = controls(
+    RECIPE.map((field) => /** @type {Control} */ ({ field, when: {} })),
+    stage,
+  );
 
   function update() {
     recipe.element.hidden = Boolean(store.scene.points);

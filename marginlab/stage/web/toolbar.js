@@ -20,7 +20,11 @@ export function toolbar(stage) {
   const { editor, store, player } = stage;
   /** @type {(label: string, part: string, ...children: Node[]) => HTMLElement} */
   const group = (label, part, ...children) =>
-    el("div", { class: "group", role: "group", "aria-label": label, "data-part": part }, ...children);
+    el(
+      "div",
+      { class: "group", role: "group", "aria-label": label, "data-part": part },
+      ...children,
+    );
   /** @param {Partial<import("./editor.js").Editor>} choice */
   const choose = (choice) => {
     Object.assign(editor, choice);
@@ -28,7 +32,9 @@ export function toolbar(stage) {
   };
 
   const classes = [1, -1].map((label) => {
-    const element = button("", () => choose({ label, tool: editor.tool === "spray" ? "spray" : "add" }));
+    const element = button("", () =>
+      choose({ label, tool: editor.tool === "spray" ? "spray" : "add" }),
+    );
     element.className = `class ${label > 0 ? "positive" : "negative"}`;
     return element;
   });

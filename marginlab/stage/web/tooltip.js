@@ -31,5 +31,8 @@ export function tooltip(stage) {
     const flip = (/** @type {boolean} */ far) => (far ? "- 100% - 16px" : "+ 16px");
     element.style.translate = `calc(${x}px ${flip(x > camera.width / 2)}) calc(${y}px ${flip(y > camera.height / 2)})`;
   }
-  return { element: el("div", { class: "pointing", "aria-hidden": "true" }, cursor, element), update };
+  return {
+    element: el("div", { class: "pointing", "aria-hidden": "true" }, cursor, element),
+    update,
+  };
 }

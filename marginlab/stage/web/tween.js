@@ -15,7 +15,8 @@ const MOVING = ["w", "b", "start", "end", "at", "alpha", "xy", "values"];
  */
 export function tween(earlier, later, share, eased) {
   return later.map((mark) => {
-    const namesake = mark.id && earlier.find(({ id, kind }) => id === mark.id && kind === mark.kind);
+    const namesake =
+      mark.id && earlier.find(({ id, kind }) => id === mark.id && kind === mark.kind);
     const from = { ...namesake, ...mark.enter };
     const [begin, end] = mark.during ?? [0, 1];
     const own = clamp((share - begin) / (end - begin), 0, 1);

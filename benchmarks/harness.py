@@ -1,0 +1,74 @@
+"""A real server and a real browser on loopback, for the benchmarks and the browser tests."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from playwright.sync_api import Browser, Playwright
+
+ROOT = Path(__file__).parents[1]
+MARGINLAB = (sys.executable, "-m", "marginlab", "--no-browser", "--port={port}")
+CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+_START_SECONDS = 60
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
+
+
+@dataclass
+class Server:
+    """`command` may hold {port}. Stopped and started again, the server keeps its port."""
+
+    command: Sequence[str] = MARGINLAB
+    environment: Mapping[str, str] = field(default_factory=dict)
+    folder: Path = ROOT
+    port: int = field(default_factory=free_port)
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.port}"
+
+    def start(self) -> None:
+        self.process = subprocess.Popen(
+            [part.format(port=self.port) for part in self.command],
+            cwd=self.folder,
+            env={**os.environ, **self.environment},
+            stdout=subprocess.DEVNULL,
+        )
+        deadline = time.monotonic() + _START_SECONDS
+        while self.process.poll() is None and time.monotonic() < deadline:
+            with suppress(OSError), socket.create_connection(("127.0.0.1", self.port)):
+                return
+            time.sleep(0.01)
+        self.kill()
+        raise RuntimeError(f"{' '.join(self.command)} did not start")
+
+    def kill(self) -> None:
+        self.process.kill()
+        self.process.wait()
+
+
+@contextmanager
+def running(server: Server) -> Iterator[Server]:
+    server.start()
+    try:
+        yield server
+    finally:
+        server.kill()
+
+
+def launch_chromium(playwright: Playwright) -> Browser:
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    # Without a graphics card, the 3D views need the software renderer.
+    flags = [*quiet, "--disable-quic", "--enable-unsafe-swiftshader"]
+    return playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
