@@ -1,5 +1,6 @@
 """The kernels. Each is defined once; the app builds its controls from `KERNELS`."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
@@ -13,7 +14,7 @@ from core.problem import EPS, Floats, Indices, InvalidInput, as_count, as_number
 
 MAX_DEGREE = 100
 # Kernel matrices are made in tiles that fit the processor's cache.
-_ROWS, _COLUMNS = 256, 384
+_ROWS, _TILE = 128, 65536
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ class Kernel(ABC):
     @np.errstate(over="ignore", invalid="ignore")
     def __call__(self, X: Floats, Z: Floats) -> Floats:
         """The matrix of k(x, z), with a row for each x in X and a column for each z in Z."""
-        if len(X) * len(Z) <= _ROWS * _COLUMNS:
+        if len(X) * len(Z) <= _TILE:
             return finite(self._values(X, Z))
         K = np.empty((len(X), len(Z)))
         for rows, columns in _tiles(len(X), len(Z)):
@@ -76,6 +77,11 @@ class Kernel(ABC):
         for rows, columns in _tiles(len(support), len(Z)):
             total[columns] += weights[rows] @ self._values(support[rows], Z[columns])
         return finite(total)
+
+    def diagonal(self, X: Floats) -> Floats:
+        """k(x, x) for each x in X."""
+        parts = np.array_split(X, 1 + len(X) // 64)
+        return np.concatenate([self(part, part).diagonal() for part in parts])
 
     def grid(self, support: Floats, weights: Floats, xs: Floats, ys: Floats) -> Floats:
         """`sums` on a grid of the plane, with a row for each of ys."""
@@ -113,6 +119,11 @@ class Polynomial(Kernel):
     def always_psd(self) -> bool:
         return self.coef0 >= 0
 
+    def has_few_features(self, n: int, d: int) -> bool:
+        """Whether φ is real, and small enough to write out for n points of d coordinates."""
+        count = math.comb(d + self.degree, d)
+        return self.always_psd and count <= 500 and n * count <= 10_000_000
+
     def expansion(self, d: int) -> tuple[Indices, Floats]:
         """Monomials m and their factors, such that k(x, z) = Σ factor · m(x) · m(z)."""
         exponents, ways = multinomial(d, self.degree)
@@ -142,6 +153,9 @@ class DistanceKernel(Kernel):
     term: ClassVar[np.ufunc]
     always_psd = True
     gamma: float = 1.0
+
+    def diagonal(self, X: Floats) -> Floats:
+        return np.ones(len(X))
 
     def grid(self, support: Floats, weights: Floats, xs: Floats, ys: Floats) -> Floats:
         # The exponential of a sum over axes is a product, so the grid is one matrix product.
@@ -173,7 +187,7 @@ class RBF(DistanceKernel):
     term = np.square
 
     def _values(self, X: Floats, Z: Floats) -> Floats:
-        if X.size * len(Z) <= _ROWS * _COLUMNS:
+        if X.size * len(Z) < 2 * _TILE:
             return super()._values(X, Z)
         # −‖x − z‖² = 2x·z − ‖x‖² − ‖z‖² is one matrix product, but it cancels digits.
         centre = np.full(len(X), 1 / len(X)) @ X
@@ -229,7 +243,7 @@ def _decay(exponent: Floats) -> Floats:
 
 
 def _tiles(rows: int, columns: int) -> Iterator[tuple[slice, slice]]:
-    width = _ROWS * _COLUMNS // max(1, min(rows, _ROWS))
+    width = _TILE // max(1, min(rows, _ROWS))
     for row, column in product(range(0, rows, _ROWS), range(0, columns, width)):
         yield slice(row, row + _ROWS), slice(column, column + width)
 

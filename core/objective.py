@@ -17,12 +17,22 @@ def hinge(margins: Floats) -> float:
     return float(np.maximum(0, 1 - margins).sum()) / len(margins)
 
 
-def intercept_range(scores: Floats, y: Floats) -> tuple[float, float]:
-    """The interval of b with the least hinge loss, given scores w·φ(xᵢ).
+def best_intercept(scores: Floats, y: Floats) -> tuple[float, float]:
+    """The middle and half-width of the interval of b with the least hinge loss.
 
     Point i is on its margin at b = scoreᵢ − yᵢ. The loss has the slope −(negative points) left
     of all these kinks and gains 1 at each, so it is flat after as many kinks as negative points.
     """
-    negatives = np.count_nonzero(y < 0)
-    kinks = np.partition(scores - y, (negatives - 1, negatives))
-    return float(kinks[negatives - 1]), float(kinks[negatives])
+    negatives, kinks = np.count_nonzero(y < 0), scores - y
+    order = kinks.argpartition((negatives - 1, negatives))
+    left, right = kinks[order[negatives - 1]], kinks[order[negatives]]
+    if left < -0.5 and right > 0.5 and np.abs(scores).max() < 0.5:
+        # The classes balance and w is short. Subtracting y would round the scores away.
+        return float(scores[y > 0].max() + scores[y < 0].min()) / 2, float(right - left) / 2
+    return float(left + right) / 2, float(right - left) / 2
+
+
+def intercept_range(scores: Floats, y: Floats) -> tuple[float, float]:
+    """The ends of that interval, given scores w·φ(xᵢ)."""
+    middle, leeway = best_intercept(scores, y)
+    return middle - leeway, middle + leeway

@@ -46,6 +46,13 @@ def labelled(X: ArrayLike, y: ArrayLike, *, both_classes: bool = False) -> tuple
     return points, frozen(np.where(positive, 1.0, -1.0))
 
 
+def as_vector(values: ArrayLike, name: str, length: int) -> Floats:
+    vector = _as_floats(values, name)
+    if vector.shape != (length,) or not np.isfinite(vector).all():
+        raise InvalidInput(f"{name} must be {length} finite numbers.")
+    return frozen(vector)
+
+
 def as_number(value: object, name: str, *, low: float = -math.inf, strict: bool = False) -> float:
     """A finite number that is at least `low`, or above it if `strict`."""
     if not isinstance(value, Real) or not math.isfinite(number := float(value)):

@@ -1,93 +1,93 @@
 """Fit the SVM for one λ or for many."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from core.kernels import LINEAR, Kernel, Linear
-from core.model import KernelModel, LinearModel, Model
-from core.objective import hinge, intercept_range, upper_bound
-from core.problem import Floats, as_number, labelled
+from core.kernels import LINEAR, Kernel
+from core.objective import upper_bound
+from core.problem import Floats, InvalidInput, as_number, labelled
 from core.separability import require_separable
-from core.svm.certificate import GAP, Fit, Status
+from core.svm.certificate import Fit, certify, measure
+from core.svm.indefinite import MAX_CHECKED, climb, is_psd
+from core.svm.spaces import Solution, space_of
+from core.svm.working_set import resume, solve
+
+LAMBDA_RANGE = (1e-100, 1e100)
+# The last optimum is a good start while λ changes by less than this factor.
+_NEAR = 2.0
+_NOT_PSD = (
+    "The Gram matrix is not positive semi-definite, so this model is not a proved optimum; "
+    "change the kernel or its parameters."
+)
+_UNCHECKED = (
+    "This model is not proved optimal, as this kernel's Gram matrix can only be checked for "
+    f"positive semi-definiteness up to {MAX_CHECKED:,} points."
+)
 
 
 def fit_svm(X: ArrayLike, y: ArrayLike, lam: float, kernel: Kernel = LINEAR) -> Fit:
-    X, y = labelled(X, y, both_classes=True)
-    lam = as_number(lam, "λ", low=0)
-    C = upper_bound(len(y), lam)
-    if lam == 0:
-        require_separable(X, y, kernel)
-    mean = X.mean(axis=0) * isinstance(kernel, Linear)
-    K = kernel(X - mean, X - mean)
-    c = _active_set(K * np.outer(y, y), y, C)
-    scores = K @ (c * y)
-    square = max(float(c * y @ scores), 0)
-    low, high = intercept_range(scores, y)
-    b = (low + high) / 2
-    margins = y * (scores - b)
-    penalty = (lam or 0.5) * square
-    objective = hinge(margins) + penalty
-    gap = max(0, 1 - (2 * lam or 1) * (c.sum() - square / 2) / objective)
-    support = np.flatnonzero(c)
-    model: Model = KernelModel(kernel, X[support], (c * y)[support], b)
-    if isinstance(kernel, Linear):
-        w = (c * y) @ (X - mean)
-        shift = float(w @ mean)
-        model, low, high = LinearModel(w, b + shift), low + shift, high + shift
-    status: Status = "optimal" if gap <= GAP else "step_limit"
-    message = "" if gap <= GAP else "This fit could not be proved optimal."
-    psd = np.linalg.eigvalsh(K)[0] >= -1e-10 * np.abs(K).max()
-    if not psd:
-        status, message = "not_psd", "The Gram matrix is not positive semi-definite."
-    states = np.where(abs(margins - 1) < 1e-7, 0, np.sign(margins - 1)).astype(np.intp)
-    return Fit(
-        model,
-        c,
-        C,
-        lam,
-        objective,
-        hinge(margins),
-        penalty,
-        square**0.5,
-        margins,
-        gap if psd else None,
-        status,
-        message,
-        (low, high),
-        support,
-        states,
-    )
+    """Minimise J = (1/n) Σ max(0, 1 − yᵢf(xᵢ)) + λ‖w‖², and prove it.
+
+    λ = 0 is the hard margin, which raises NotSeparable if there is none.
+    """
+    return next(lambda_path(X, y, [lam], kernel))
 
 
 def lambda_path(
     X: ArrayLike, y: ArrayLike, lams: Iterable[float], kernel: Kernel = LINEAR
 ) -> Iterator[Fit]:
-    return (fit_svm(X, y, lam, kernel) for lam in lams)
+    """The fit for each λ, in the given order. It is quickest when neighbours are close."""
+    X, y = labelled(X, y, both_classes=True)
+    if not isinstance(kernel, Kernel):
+        raise InvalidInput(f"kernel must be a kernel such as RBF(gamma=1), not {kernel!r}.")
+    if not np.iterable(lams):
+        raise InvalidInput(f"lams must be a sequence of numbers, not {lams!r}.")
+    return map(_Path(X, y, kernel).fit, [_as_lambda(lam) for lam in lams])
 
 
-def _active_set(Q: Floats, y: Floats, C: float) -> Floats:
-    c, free = np.zeros(len(y)), [0]
-    ridge = 1e-12 * (np.abs(Q).max() or 1)
-    for _ in range(20 * len(y)):
-        system = np.zeros((len(free) + 1,) * 2)
-        system[1:, 1:] = Q[np.ix_(free, free)] + ridge * np.eye(len(free))
-        system[0, 1:] = system[1:, 0] = y[free]
-        solution = np.linalg.solve(system, np.append(0, 1 - Q[free] @ c))
-        step = solution[1:] * (len(free) > 1)
-        with np.errstate(all="ignore"):
-            room = np.where(step == 0, np.inf, np.where(step > 0, C - c[free], -c[free]) / step)
-        first = int(room.argmin())
-        c[free] += min(1, room[first]) * step
-        if room[first] < 1:
-            c[free.pop(first)] = C if step[first] > 0 else 0
-            continue
-        slope = 1 - Q @ c - solution[0] * y
-        slope[c > 0] *= -1
-        slope[free] = 0
-        if slope.max() < 1e-10:
-            break
-        free.append(int(slope.argmax()))
-    c[c < 1e-10 * c.max()] = 0
-    return c
+class _Path:
+    """One problem, which remembers its last optimum.
+
+    Overflow is not warned of on the way, since the certificate refuses what isn't finite.
+    """
+
+    @np.errstate(all="ignore")
+    def __init__(self, X: Floats, y: Floats, kernel: Kernel) -> None:
+        self.space, self.y, self.psd = space_of(X, kernel), y, is_psd(X, kernel)
+        self.last: tuple[Solution, float] | None = None
+
+    @np.errstate(all="ignore")
+    def fit(self, lam: float) -> Fit:
+        space, y, C = self.space, self.y, upper_bound(len(self.y), lam)
+        if not lam:
+            require_separable(space.X, y, space.kernel)
+        if not self.psd:
+            return self._without_proof(lam, C)
+        C = min(C, space.largest_c)
+        if self.last and 1 / _NEAR < C / self.last[1] < _NEAR:
+            solution = resume(space, y, C, *self.last)
+            if (fit := certify(space, y, lam, solution)).status == "optimal":
+                self.last = solution, C
+                return fit
+        solution = solve(space, y, C)
+        fit = certify(space, y, lam, solution)
+        self.last = (solution, C) if fit.status == "optimal" else None
+        return fit
+
+    def _without_proof(self, lam: float, C: float) -> Fit:
+        space = self.space
+        weights = climb(space.X, self.y, C, space.kernel)
+        fit = measure(space, self.y, lam, space.advance(space.zero(), weights, weights))
+        if self.psd is None:
+            return replace(fit, gap=None, status="step_limit", message=_UNCHECKED)
+        return replace(fit, gap=None, status="not_psd", message=_NOT_PSD)
+
+
+def _as_lambda(value: float) -> float:
+    lam, (low, high) = as_number(value, "λ", low=0), LAMBDA_RANGE
+    if lam and not low <= lam <= high:
+        raise InvalidInput(f"λ must be 0 or between {low:g} and {high:g}, not {lam:g}.")
+    return lam

@@ -1,0 +1,53 @@
+"""Kernels whose Gram matrix may not be positive semi-definite, so that D has no single summit."""
+
+import numpy as np
+
+from core.kernels import Kernel
+from core.problem import EPS, Floats
+from core.svm.newton import Box
+
+MAX_CHECKED = 3000
+# Without a box the dual may rise for ever, so a hard margin gets this C.
+HARD_MARGIN_C = 1000.0
+_FLAT = 1e-6
+_MAX_PAIRS = 20_000
+
+
+def is_psd(X: Floats, kernel: Kernel) -> bool | None:
+    """None if there are too many points to check them all, and those checked showed no fault."""
+    if kernel.always_psd:
+        return True
+    # A fault in some of the points is a fault in all, and a few points nearly always show it.
+    for count in (50, MAX_CHECKED):
+        some = X[:: 1 + (len(X) - 1) // count]
+        K = kernel(some, some)
+        K.ravel()[:: len(K) + 1] += 4 * len(K) * EPS * np.abs(K).max() + 1e-300
+        try:
+            np.linalg.cholesky(K)
+        except np.linalg.LinAlgError:
+            return False
+        if len(some) == len(X):
+            return True
+    return None
+
+
+def climb(X: Floats, y: Floats, C: float, kernel: Kernel) -> Floats:
+    """Weights cᵢyᵢ at a local summit of D, by steps on the steepest pair.
+
+    Newton's method needs a convex problem. These steps only need each to go uphill.
+    """
+    low, high = Box.of(y, C if np.isfinite(C) else HARD_MARGIN_C)
+    weights, slopes = np.zeros(len(y)), y.copy()
+    for _ in range(_MAX_PAIRS):
+        i = np.where(weights < high, slopes, -np.inf).argmax()
+        j = np.where(weights > low, slopes, np.inf).argmin()
+        if not (gain := slopes[i] - slopes[j]) > _FLAT:
+            break
+        pair = kernel(X[[i, j]], X)
+        row = pair[0] - pair[1]
+        up, down, curvature = high[i] - weights[i], weights[j] - low[j], row[i] - row[j]
+        move = min(up, down, gain / curvature if curvature > 0 else np.inf)
+        weights[i] = high[i] if move == up else weights[i] + move
+        weights[j] = low[j] if move == down else weights[j] - move
+        slopes -= move * row
+    return weights

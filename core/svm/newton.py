@@ -1,0 +1,198 @@
+"""The dual problem, solved by the proximal point method with Newton steps.
+
+In the weights aᵢ = cᵢyᵢ the dual is: minimise ½ aᵀKa − y·a with Σa fixed and low ≤ a ≤ high.
+Each stage adds ½ ridge ‖a − centre‖², which rounds the corner of the hinge loss. With the
+residuals r = y − f, the stage's optimum has
+
+    a = clip(centre + r/ridge, low, high).
+
+Once it is known which points are clipped, that is a linear system in the others, the free ones.
+A Newton step solves it, and an exact line search makes the step safe. The next stage is centred
+on this one's answer, with a smaller ridge, until r is zero at every free point.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from core.problem import EPS, Floats, Indices, Mask
+from core.svm.systems import Step, System
+
+MAX_STEPS = 600
+# From one stage to the next, the ridge is divided by at least this.
+_SHRINK = 3.0
+_STAGES_AT_LEAST_RIDGE = 6
+_WHOLE_STEP = np.array([0.0, 1.0])
+
+
+class Box(NamedTuple):
+    low: Floats
+    high: Floats
+
+    @classmethod
+    def of(cls, y: Floats, C: float) -> "Box":
+        return cls(np.where(y > 0, 0, -C), np.where(y > 0, C, 0))
+
+    def clip(self, weights: Floats) -> Floats:
+        return np.minimum(np.maximum(weights, self.low), self.high)
+
+
+class Start(NamedTuple):
+    """Any weights with their residuals, and a guess at the optimal weights and at who is free."""
+
+    weights: Floats
+    residuals: Floats
+    centre: Floats
+    free: Mask
+    ridge: float
+
+    def among(self, members: Indices) -> "Start":
+        weights, residuals, centre, free, ridge = self
+        return Start(weights[members], residuals[members], centre[members], free[members], ridge)
+
+
+def minimise(
+    system: System, box: Box, total: float, start: Start, tolerance: float = 1e-13
+) -> tuple[Floats, Floats]:
+    """The optimal weights that sum to `total`, and how far w has moved from the start."""
+    newton = _Newton(system, box, total, start)
+    ridge, shrink, stages_left = start.ridge, 1.0, _STAGES_AT_LEAST_RIDGE
+    for stage in range(MAX_STEPS):
+        # A stage opens with a leap: the whole step that is right if the same points stay free.
+        while True:
+            newton.set_ridge(ridge / shrink)
+            leap = move = newton.propose()
+            if shrink <= _SHRINK or not newton.reckless(leap):
+                break
+            shrink = max(_SHRINK, shrink / 20)
+        newton.take(leap, 1.0)
+
+        # Early stages only point the way, so they end while some points are still changing sides.
+        leap_step, settled = newton.steps, 0.5 * 0.8**stage
+        while move.surprise:
+            if newton.steps >= MAX_STEPS:
+                return newton.clipped, newton.moved
+            move = newton.propose()
+            newton.take(move, t := newton.line_search(move))
+            if t > 0.5 and move.surprise < settled:
+                break
+
+        ridge = newton.ridge
+        stages_left -= ridge <= system.least_ridge
+        if not move.surprise and (newton.converged(tolerance) or stages_left <= 0):
+            break
+        newton.recentre()
+        if not leap.surprise:
+            shrink = min(100 * shrink, 1e6)
+        else:
+            easy = leap.surprise <= 0.1 and newton.steps - leap_step <= 4
+            shrink = 10.0 if easy else _SHRINK
+    return box.clip(newton.weights), newton.moved
+
+
+class _Move(NamedTuple):
+    """A Newton step, how fast it changes the wanted weights, and who would change sides.
+
+    `surprise` is the number of those `surprises` for each free point.
+    """
+
+    step: Step
+    velocity: Floats
+    surprises: Indices
+    surprise: float
+
+
+class _Newton:
+    """The residuals are updated, never recomputed, so that steps shrink below rounding error."""
+
+    def __init__(self, system: System, box: Box, total: float, start: Start) -> None:
+        self.system, self.box, self.total = system, box, total
+        self.weights, self.residuals = start.weights.copy(), start.residuals.copy()
+        self.clipped, self.free = start.centre, start.free.copy()
+        self.moved, self.steps = np.zeros(system.dimension), 0
+        self.recentre()
+        self.mass: float = self.mass or system.longest / start.ridge
+
+    def recentre(self) -> None:
+        self.centre = self.clipped
+        # Σ cᵢ‖φ(xᵢ)‖ bounds ‖w‖, and sets the scale of rounding errors.
+        self.mass = float(np.abs(self.centre) @ self.system.lengths)
+
+    def set_ridge(self, ridge: float) -> None:
+        self.ridge = max(ridge, self.system.least_ridge)
+        self.wanted = self.centre + self.residuals / self.ridge
+
+    def propose(self) -> _Move:
+        self.steps += 1
+        if not len(members := self.free.nonzero()[0]):
+            members = self._free_one()
+        change = self.clipped - self.weights
+        change[members] = 0
+        missing = self.total - (self.weights + change).sum()
+        unmet = self.ridge * (self.wanted - self.weights)[members]
+        step = self.system.step(members, change, unmet, missing, self.ridge)
+
+        velocity = step.decision / -self.ridge
+        aim = self.wanted + velocity
+        errors = np.abs(self.box.clip(aim) - np.where(self.free, aim, self.clipped))
+        surprises = (errors > 4 * EPS * self.mass / self.system.longest).nonzero()[0]
+        return _Move(step, velocity, surprises, len(surprises) / len(members))
+
+    def take(self, move: _Move, t: float) -> None:
+        self.weights += t * move.step.weights
+        self.residuals -= t * move.step.decision
+        self.moved += t * move.step.w
+        self.wanted += t * move.velocity
+        self.clipped = self.box.clip(self.wanted)
+        self.free = self.clipped == self.wanted
+
+    def reckless(self, move: _Move) -> bool:
+        """Whether a step takes many points, or any point far, past a bound."""
+        if move.surprise > 0.5 and len(move.surprises) > 3:
+            return True
+        aim = self.weights + move.step.weights
+        return bool(np.abs(aim).max() > 10 * np.abs(self.box.clip(aim)).max())
+
+    def converged(self, tolerance: float) -> bool:
+        error = self.ridge * np.abs(self.clipped - self.centre).max()
+        size = self.mass * self.system.longest
+        return bool(error <= tolerance * min(1, size) + self.system.rounding * size)
+
+    def line_search(self, move: _Move) -> float:
+        """The best fraction t of a step.
+
+        The loss's slope is (t − 1)·curvature while no point changes sides. Each point that does
+        bends it at a known t, so the root lies on a straight line between two such corners.
+        """
+        if not len(points := move.surprises):
+            return 1.0
+        curvature = move.step.square - (move.velocity * self.free) @ move.step.decision
+        speed, wanted, free = move.velocity[points], self.wanted[points], self.free[points]
+        room = Box(self.box.low[points] - wanted, self.box.high[points] - wanted)
+        corners = np.concatenate([room.low / speed, room.high / speed, _WHOLE_STEP])
+        corners = corners[(corners >= 0) & (corners <= 1)]
+        corners.sort()
+        now, assumed = self.clipped[points] - wanted, speed * free
+        while True:
+            stride = 1 + len(corners) // 24
+            ts = corners if stride == 1 else np.append(corners[:-1:stride], corners[-1])
+            bends = room.clip(ts[:, None] * speed) - now - ts[:, None] * assumed
+            slopes = (ts - 1) * curvature + bends @ (self.ridge * speed)
+            if stride == 1:
+                return float(np.interp(0, slopes, ts))
+            first = min(max(int(slopes.searchsorted(0)) - 1, 0), len(ts) - 2) * stride
+            corners = corners[first : first + stride + 1]
+
+    def _free_one(self) -> Indices:
+        """With every point clipped the loss is linear in b, so go downhill to the next corner."""
+        clipped = self.box.clip(self.wanted)
+        shifts, missing = clipped - self.wanted, self.total - clipped.sum()
+        if abs(missing) <= 4 * EPS * np.abs(clipped).sum():
+            missing = 0
+        nearest = np.lexsort((np.abs(shifts), shifts * np.sign(missing) < 0))[:1]
+        self.residuals += self.ridge * shifts[nearest]
+        self.wanted += shifts[nearest]
+        self.wanted[nearest] = clipped[nearest]
+        self.clipped = self.box.clip(self.wanted)
+        self.free[nearest] = True
+        return nearest

@@ -1,0 +1,206 @@
+"""The training points as a kernel sees them: by explicit features or by the kernel alone."""
+
+import math
+from abc import ABC, abstractmethod
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from core.kernels import Kernel, Linear, Polynomial
+from core.model import KernelModel, LinearModel, Model, PolynomialModel
+from core.monomials import monomials
+from core.problem import EPS, Floats, Indices, InvalidInput, finite, frozen
+from core.svm.systems import FeatureSystem, GramSystem, LargeGramSystem, System
+
+# One triangle of their Gram matrix takes 0.6 GB.
+MAX_KERNEL_POINTS = 12_000
+# Up to this many points, one Gram matrix of them all is quicker than a working set.
+_WHOLE_GRAM = 500
+# Past this many, a working set's Gram matrix is not kept.
+_HELD_GRAM = 3000
+
+
+class Solution(NamedTuple):
+    """The weights cᵢyᵢ, w in the space's own coordinates, and the scores w·φ(xᵢ).
+
+    `wear` is the size of the updates made to the scores since they were last summed afresh.
+    """
+
+    weights: Floats
+    w: Floats
+    scores: Floats
+    wear: float = 0.0
+
+
+class Space(ABC):
+    """`lengths` are the ‖φ(xᵢ)‖. A `whole` space puts all its points into one Newton system."""
+
+    # Past this, cᵢ would be so large that rounding leaves nothing of f.
+    largest_c = math.inf
+
+    def __init__(
+        self, X: Floats, kernel: Kernel, squares: Floats, dimension: int, *, whole: bool
+    ) -> None:
+        self.X, self.kernel, self.dimension, self.whole = X, kernel, dimension, whole
+        self.lengths: Floats = np.sqrt(np.abs(finite(squares)))
+        self.longest = float(self.lengths.max())
+        self.shortest = max(float(self.lengths.min()), 1e-8 * self.longest, 1e-100)
+
+    def reach(self, weights: Floats) -> float:
+        """The most that a score could be if no terms cancelled."""
+        return float(np.abs(weights) @ self.lengths) * self.longest
+
+    def slip(self, solution: Solution) -> float:
+        """The further error in f when the model evaluates it, far from the origin."""
+        return 0.0
+
+    def scaled(self, solution: Solution, factor: float) -> Solution:
+        weights, w, scores, wear = solution
+        return Solution(factor * weights, factor * w, factor * scores, factor * wear)
+
+    def zero(self) -> Solution:
+        return Solution(np.zeros(len(self.X)), np.zeros(self.dimension), np.zeros(len(self.X)))
+
+    @abstractmethod
+    def system(self, members: Indices) -> System: ...
+
+    @abstractmethod
+    def advance(self, solution: Solution, weights: Floats, moved: Floats) -> Solution:
+        """The solution with new weights, where Newton's method moved w by `moved`."""
+
+    @abstractmethod
+    def noise(self, solution: Solution) -> Floats:
+        """How much rounding error each score may hold."""
+
+    @abstractmethod
+    def negligible_score(self, solution: Solution) -> float:
+        """If no score is larger than this, w is 0 but for rounding."""
+
+    @abstractmethod
+    def norms(self, solution: Solution) -> tuple[float, float, float]:
+        """‖w‖², the dual's ‖Σ aᵢφ(xᵢ)‖², and how far rounding may have moved them apart."""
+
+    @abstractmethod
+    def model(self, solution: Solution, b: float) -> tuple[Model, float]:
+        """The model for scores − b, and its b as measured from the scores after rounding."""
+
+
+class FeatureSpace(Space):
+    """Features are centred, which changes only b and saves the digits of far data."""
+
+    def __init__(self, X: Floats, kernel: Kernel, features: Floats) -> None:
+        # Taking the first point out first centres a constant column to exactly zero.
+        self.origin = features[0] + np.full(len(X), 1 / len(X)) @ (features - features[0])
+        self.features = features - self.origin
+        self.magnitudes = np.abs(self.features)
+        squares = np.einsum("ij,ij->i", self.features, self.features)
+        super().__init__(X, kernel, squares, features.shape[1], whole=True)
+
+    def system(self, members: Indices) -> System:
+        return FeatureSystem(self.features, self.lengths)
+
+    def advance(self, solution: Solution, weights: Floats, moved: Floats) -> Solution:
+        w = solution.w + moved
+        return Solution(weights, w, self.features @ w)
+
+    def noise(self, solution: Solution) -> Floats:
+        return np.asarray(self.magnitudes @ (2 * EPS * np.abs(solution.w)))
+
+    def slip(self, solution: Solution) -> float:
+        return 2 * EPS * float(np.abs(solution.w) @ np.abs(self.origin))
+
+    def negligible_score(self, solution: Solution) -> float:
+        return 1e-11 * min(1, self.reach(solution.weights))
+
+    def norms(self, solution: Solution) -> tuple[float, float, float]:
+        dual_w = solution.weights @ self.features
+        error = EPS * np.abs(solution.weights) @ self.magnitudes
+        doubt = error @ (2 * np.abs(dual_w) + error)
+        return float(solution.w @ solution.w), float(dual_w @ dual_w), float(doubt)
+
+    def model(self, solution: Solution, b: float) -> tuple[Model, float]:
+        w = frozen(solution.w + 0.0)
+        if self.slip(solution) < 100 * EPS:
+            return LinearModel(w, b + float(w @ self.origin)), b
+        # Far from the origin, rounding moves the model's b by enough to matter to the gap.
+        shift = sum(Fraction(u) * Fraction(v) for u, v in zip(finite(w), self.origin, strict=True))
+        rounded = float(Fraction(b) + shift)
+        return LinearModel(w, rounded), float(Fraction(rounded) - shift)
+
+
+class MonomialSpace(FeatureSpace):
+    def __init__(self, X: Floats, kernel: Polynomial) -> None:
+        self.exponents, factors = kernel.expansion(X.shape[1])
+        self.scales = np.sqrt(factors)
+        features = np.ascontiguousarray(monomials(X, self.exponents) * self.scales)
+        super().__init__(X, kernel, finite(features))
+        # Unlike coordinates, monomials are rounded before they are centred.
+        self.magnitudes = np.abs(features) * self.exponents.any(axis=1) + self.magnitudes
+
+    def model(self, solution: Solution, b: float) -> tuple[Model, float]:
+        support, weights = _support(self.X, solution.weights)
+        shifted, coefficients = b + float(solution.w @ self.origin), solution.w * self.scales
+        return PolynomialModel(
+            self.kernel, support, weights, shifted, self.exponents, frozen(coefficients)
+        ), b
+
+
+class KernelSpace(Space):
+    def __init__(self, X: Floats, kernel: Kernel) -> None:
+        if len(X) > MAX_KERNEL_POINTS:
+            raise InvalidInput(
+                f"There are {len(X):,} points; this kernel takes up to {MAX_KERNEL_POINTS:,}."
+            )
+        self.gram = kernel(X, X) if len(X) <= _WHOLE_GRAM else None
+        squares = kernel.diagonal(X) if self.gram is None else self.gram.diagonal()
+        super().__init__(X, kernel, squares, len(X), whole=self.gram is not None)
+        self.largest_c = 1e12 / len(X) / self.shortest**2
+
+    def system(self, members: Indices) -> System:
+        if self.gram is not None:
+            return GramSystem(self.gram, self.lengths, self.shortest**2)
+        X, lengths, unit = self.X[members], self.lengths[members], self.shortest**2
+        if len(members) > _HELD_GRAM:
+            return LargeGramSystem(self.kernel, X, lengths, unit)
+        return GramSystem(self.kernel(X, X), lengths, unit)
+
+    def advance(self, solution: Solution, weights: Floats, moved: Floats) -> Solution:
+        if self.gram is not None:
+            return Solution(weights, weights, self.gram @ weights)
+        change = weights - solution.weights
+        wear = solution.wear + self.reach(change)
+        # Updating is quicker than summing afresh, and as accurate while the updates are small.
+        if wear > self.reach(weights) / 2:
+            return Solution(weights, weights, self._scores(weights))
+        return Solution(weights, weights, solution.scores + self._scores(change), wear)
+
+    def _scores(self, weights: Floats) -> Floats:
+        return self.kernel.sums(*_support(self.X, weights), self.X)
+
+    def noise(self, solution: Solution) -> Floats:
+        return 2 * EPS * float(np.abs(solution.weights) @ self.lengths) * self.lengths
+
+    def negligible_score(self, solution: Solution) -> float:
+        return 2 * EPS * self.reach(solution.weights)
+
+    def norms(self, solution: Solution) -> tuple[float, float, float]:
+        square = max(0.0, float(solution.weights @ solution.scores))
+        # The error counts twice: once in D, and once for the ‖w‖² in J.
+        return square, square, 2 * float(np.abs(solution.weights) @ self.noise(solution))
+
+    def model(self, solution: Solution, b: float) -> tuple[Model, float]:
+        return KernelModel(self.kernel, *_support(self.X, solution.weights), b), b
+
+
+def space_of(X: Floats, kernel: Kernel) -> Space:
+    if isinstance(kernel, Linear):
+        return FeatureSpace(X, kernel, X)
+    if isinstance(kernel, Polynomial) and kernel.has_few_features(*X.shape):
+        return MonomialSpace(X, kernel)
+    return KernelSpace(X, kernel)
+
+
+def _support(X: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    support = weights.nonzero()[0]
+    return frozen(X[support]), frozen(weights[support])

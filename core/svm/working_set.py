@@ -1,0 +1,138 @@
+"""Give Newton's method a good start and the points that matter, until no other point objects."""
+
+import math
+
+import numpy as np
+
+from core.problem import Floats, Indices
+from core.svm.cholesky import low_rank
+from core.svm.conditions import Conditions, conditions, feasible
+from core.svm.newton import Box, Start, minimise
+from core.svm.spaces import Solution, Space
+from core.svm.systems import FeatureSystem
+
+_MAX_RANK = 512
+_MAX_ROUNDS = 30
+# Points added to every working set, for the surprises that a small count doesn't foresee.
+_SPARE = 30
+
+
+def solve(space: Space, y: Floats, C: float) -> Solution:
+    """The optimum, from scratch."""
+    if not space.longest:
+        return _on_one_spot(space, y, C)
+    box, start = Box.of(y, C), _cold_start(space, y, C)
+    factor = None if space.whole else _likeness(space, C)
+    if factor is None:
+        return _rounds(space, y, C, space.zero(), start, np.arange(len(y)))
+
+    # The factor's optimum is cheap, and tells most points which side of the margin is theirs.
+    weights, w = minimise(FeatureSystem(factor, space.lengths), box, 0, start, tolerance=0.01)
+    weights = feasible(space, box, weights)
+    guess = conditions(space, y, box, Solution(weights, weights, factor @ w))
+    solution = space.advance(space.zero(), weights, weights)
+    residuals = conditions(space, y, box, solution).residuals
+    doubt = float(np.abs(residuals - guess.residuals).max())
+    distances = np.abs(guess.residuals)
+    members = _smallest(distances, _SPARE + int(np.count_nonzero(distances <= 3 * doubt)))
+    start = Start(weights, residuals, weights, guess.free, start.ridge * min(1, doubt))
+    return _rounds(space, y, C, solution, start, members)
+
+
+def resume(space: Space, y: Floats, C: float, solution: Solution, old_C: float) -> Solution:
+    """The optimum, from that for a nearby C."""
+    if not space.longest:
+        return _on_one_spot(space, y, C)
+    box, (residuals, free, _, _) = Box.of(y, C), conditions(space, y, Box.of(y, old_C), solution)
+    at_bound = np.abs(solution.weights) == old_C
+    centre = box.clip(np.where(at_bound, y * C, solution.weights))
+    members = np.arange(len(y))
+    if not space.whole:
+        count = _SPARE + 2 * int(np.count_nonzero(free)) + int(np.count_nonzero(at_bound)) // 10
+        members = _smallest(np.abs(residuals), count)
+        if at_bound.any():
+            # Scaling takes the points outside the working set to their new bound at no cost.
+            solution = space.scaled(solution, C / old_C)
+            solution.weights[at_bound] = centre[at_bound]
+            residuals = y + C / old_C * (residuals - y)
+    start = Start(solution.weights, residuals, centre, free, _first_ridge(space, C) / 30)
+    return _rounds(space, y, C, solution, start, members)
+
+
+def _rounds(
+    space: Space, y: Floats, C: float, solution: Solution, start: Start, members: Indices
+) -> Solution:
+    """Optimise the members' weights, check every point, and repeat while that makes progress."""
+    box = Box.of(y, C)
+    best, least, idle = solution, math.inf, 0
+    for _ in range(_MAX_ROUNDS):
+        try:
+            solution = _improve(space, box, solution, start, members)
+        except np.linalg.LinAlgError:
+            break
+        state = conditions(space, y, box, solution)
+        if state.met:
+            return solution
+        worst = float(state.excess.max())
+        idle = 0 if worst < least / 2 else idle + 1
+        if worst < least:
+            best, least = solution, worst
+        if idle > (1 if len(members) == len(y) else 8) or not math.isfinite(worst):
+            break
+        members = _widened(state, len(members))
+        ridge = _first_ridge(space, C) * min(1, worst)
+        start = Start(solution.weights, state.residuals, solution.weights, state.free, ridge)
+    return best
+
+
+def _improve(
+    space: Space, box: Box, solution: Solution, start: Start, members: Indices
+) -> Solution:
+    weights = solution.weights.copy()
+    weights[members] = 0
+    inner = Box(box.low[members], box.high[members])
+    weights[members], moved = minimise(
+        space.system(members), inner, -weights.sum(), start.among(members)
+    )
+    return space.advance(solution, feasible(space, box, weights), moved)
+
+
+def _cold_start(space: Space, y: Floats, C: float) -> Start:
+    """All weights are 0, and only a sample is free, as the first step needn't be a good one."""
+    sample = 110 if space.whole and space.dimension == len(y) else 600
+    zero, free = np.zeros(len(y)), np.arange(len(y)) % (1 + len(y) // sample) == 0
+    return Start(zero, y, zero, free, _first_ridge(space, C))
+
+
+def _first_ridge(space: Space, C: float) -> float:
+    """Large enough that the first stages are easy, against both C and the kernel's scale."""
+    return 0.1 / C + 0.015 * float(space.lengths @ space.lengths) / len(space.X)
+
+
+def _likeness(space: Space, C: float) -> Floats | None:
+    """A low-rank factor so near the Gram matrix that f moves by much less than the margin."""
+    n, scale = len(space.X), space.longest**2
+    wanted = min(max(1 / (C * math.sqrt(n)), 1e-11 * scale), 1e-2 * scale)
+    factor, error = low_rank(
+        space.X, space.kernel, space.lengths**2, wanted, min(_MAX_RANK, n // 6)
+    )
+    return factor if error <= 100 * wanted else None
+
+
+def _widened(state: Conditions, count: int) -> Indices:
+    """The free points, those that object, and half as many again from near the margin."""
+    needed = state.free | (state.excess > 0)
+    count = max(count, _SPARE + 3 * int(np.count_nonzero(needed)) // 2)
+    return _smallest(np.where(needed, 0, np.abs(state.residuals)), count)
+
+
+def _smallest(values: Floats, count: int) -> Indices:
+    if count >= len(values):
+        return np.arange(len(values))
+    return np.argpartition(values, count)[:count]
+
+
+def _on_one_spot(space: Space, y: Floats, C: float) -> Solution:
+    """w is 0. The smaller class is at the bound, and the larger one shares the same total."""
+    sizes = np.where(y > 0, np.count_nonzero(y > 0), np.count_nonzero(y < 0))
+    return space.zero()._replace(weights=y * C * (sizes.min() / sizes))
