@@ -78,6 +78,15 @@ class Kernel(ABC):
             total[columns] += weights[rows] @ self._values(support[rows], Z[columns])
         return finite(total)
 
+    @property
+    def rounding(self) -> float:
+        """The error of a computed k(x, z), relative to ‖φ(x)‖‖φ(z)‖."""
+        return 2 * EPS
+
+    def lift(self, X: Floats) -> Floats | None:
+        """φ(x) for each x in X, if the kernel is defined by such a map."""
+        return None
+
     def diagonal(self, X: Floats) -> Floats:
         """k(x, x) for each x in X."""
         parts = np.array_split(X, 1 + len(X) // 64)
@@ -118,6 +127,10 @@ class Polynomial(Kernel):
     @property
     def always_psd(self) -> bool:
         return self.coef0 >= 0
+
+    @property
+    def rounding(self) -> float:
+        return 2 * EPS * self.degree
 
     def has_few_features(self, n: int, d: int) -> bool:
         """Whether φ is real, and small enough to write out for n points of d coordinates."""

@@ -12,12 +12,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.kernels import Kernel, Linear, Polynomial
+from core.kernels import LINEAR, Kernel, Linear, Polynomial
 from core.monomials import monomials
 from core.nearest import Corral, Exact, Ratio, Rounded, wolfe
 from core.problem import EPS, Floats, Indices, InvalidInput, augmented, finite, frozen
 
-MAX_EXACT_FEATURES = 10
+MAX_EXACT_FEATURES = 8
+_MAX_EXACT_CORRAL = 12
 _STEPS_PER_FEATURE = 50
 Reading = Callable[[float], Ratio]
 
@@ -54,10 +55,12 @@ def best_separator(X: Floats, y: Floats) -> Separator:
         inverse_square = Fraction(sum(x * x for x in exact.normal), exact.level**2)
         return Separator(direction / math.hypot(*direction), inverse_square)
 
+    points = y[:, None] * augmented(X)
+    best = separator_along(X, y, _rounded_wolfe(points)[0].normal)
+    if best and best.inverse_square < (1e8 / np.abs(points).max()) ** 2:
+        return best
     # Rescaling the columns keeps the verdict and makes it safe, but it changes which w_f is best.
-    some = _rounded_verdict(X, y)
-    best, _ = _rounded_wolfe(y[:, None] * augmented(X))
-    found = [s for w in (best.normal, some) if (s := separator_along(X, y, w))]
+    found = [s for s in (best, separator_along(X, y, _rounded_verdict(X, y))) if s]
     if not found:
         raise InvalidInput(
             "The classes come so close that floating point can't tell whether they are separable."
@@ -86,6 +89,11 @@ def require_separable(X: Floats, y: Floats, kernel: Kernel) -> None:
     if isinstance(kernel, Linear):
         (_exact_verdict if X.shape[1] <= MAX_EXACT_FEATURES else _rounded_verdict)(X, y)
         return
+    if (lifted := kernel.lift(X)) is not None:
+        try:
+            require_separable(lifted, y, LINEAR)
+        except NotSeparable as evidence:
+            raise NotSeparable(evidence.weights, None) from None
     # For RBF and Laplacian kernels this is the only way to fail.
     order = np.lexsort(X.T)
     clashes = (X[order[1:]] == X[order[:-1]]).all(axis=1) & (y[order[1:]] != y[order[:-1]])
@@ -133,7 +141,7 @@ def _rounded_verdict(
         X, exponents = source or (features, np.eye(len(w), dtype=np.intp))
         corral = {i: weight for i, weight in corral.items() if weight > 8 * EPS}
         members = list(corral)
-        if len(members) <= MAX_EXACT_FEATURES + 2:
+        if len(members) <= _MAX_EXACT_CORRAL:
             corral = _exact_meeting(X[members], y[members], exponents)
             corral = {members[i]: weight for i, weight in corral.items()}
         elif np.linalg.cond(rounded.rows[members]) * EPS > min(corral.values()):

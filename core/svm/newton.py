@@ -18,7 +18,7 @@ import numpy as np
 from core.problem import EPS, Floats, Indices, Mask
 from core.svm.systems import Step, System
 
-MAX_STEPS = 600
+MAX_STEPS = 2000
 # From one stage to the next, the ridge is divided by at least this.
 _SHRINK = 3.0
 _STAGES_AT_LEAST_RIDGE = 6

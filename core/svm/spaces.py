@@ -179,7 +179,7 @@ class KernelSpace(Space):
         return self.kernel.sums(*_support(self.X, weights), self.X)
 
     def noise(self, solution: Solution) -> Floats:
-        return 2 * EPS * float(np.abs(solution.weights) @ self.lengths) * self.lengths
+        return self.kernel.rounding * float(np.abs(solution.weights) @ self.lengths) * self.lengths
 
     def negligible_score(self, solution: Solution) -> float:
         return 2 * EPS * self.reach(solution.weights)

@@ -123,7 +123,7 @@ def _ridge_regression(
     if d <= m + 200 and ridge > 1e-9 * np.vdot(rows, rows):
         normal = rows.T @ rows
         normal.ravel()[:: d + 1] += ridge
-        w: Floats = np.linalg.solve(normal, targets @ rows + ridge * pull)
+        w = np.asarray(np.linalg.solve(normal, targets @ rows + ridge * pull), dtype=np.float64)
         return (targets - rows @ w) / ridge, w
     # The normal equations would lose too many digits here.
     U, S, V = np.linalg.svd(rows, full_matrices=False)
