@@ -12,18 +12,23 @@ from numpy.typing import ArrayLike
 from core.kernels import Kernel, Linear
 from core.model import LinearModel
 from core.objective import hinge, intercept_range, upper_bound
-from core.problem import EPS, Floats, as_number, frozen, labelled
-from core.separability import NotSeparable
+from core.problem import EPS, Floats, frozen, labelled
+from core.separability import NotSeparable, require_separable
 from core.solvers.gram import Gram
-from core.solvers.progress import SvmStep
+from core.solvers.progress import SvmStep, as_lambda
 from core.steps import Stop, counted
-from core.svm import fit_svm
 from core.svm.certificate import GAP
+from core.svm.indefinite import MAX_CHECKED, is_psd
 
 NOT_PSD = Stop(
     "not_psd",
     "The Gram matrix is not positive semi-definite, so no optimum can be proved; "
     "change the kernel or its parameters.",
+)
+UNCHECKED = Stop(
+    "stalled",
+    f"No optimum can be proved with this kernel on more than {MAX_CHECKED:,} points; "
+    "use fewer points or another kernel.",
 )
 STALLED = Stop(
     "stalled",
@@ -44,13 +49,14 @@ class Dual:
 
     def __init__(self, X: ArrayLike, y: ArrayLike, lam: float, kernel: Kernel) -> None:
         X, self.y = labelled(X, y, both_classes=True)
-        self.lam = as_number(lam, "λ", low=0)
+        self.lam = as_lambda(lam)
         self.C = upper_bound(len(X), self.lam)
         # Moving the origin changes only a linear model's b, and saves the digits of far data.
         self.origin = X.mean(axis=0) * isinstance(kernel, Linear)
         self.gram = Gram(X - self.origin, kernel)
         self.lengths = np.sqrt(np.abs(self.gram.diagonal))
-        self.obstacle = _obstacle(X, self.y, self.lam, kernel)
+        self.psd = is_psd(X, kernel)
+        self.obstacle = _obstacle(X, self.y, self.lam, kernel, self.psd)
 
     def intercept(self, scores: Floats) -> float:
         if self.lam:
@@ -70,15 +76,14 @@ class Dual:
         model = self.gram.model(weights, b)
         if isinstance(model, LinearModel):
             model = LinearModel(model.w, b + float(model.w @ self.origin))
-        provable = self.obstacle is not NOT_PSD
-        gap = max(0.0, 1 - dual / primal) if provable and primal > 0 else 1.0
+        gap = max(0.0, 1 - dual / primal) if primal > 0 else 1.0
         return DualStep(
             t=t,
             model=model,
             touched=frozen(np.array(touched, dtype=np.intp)),
             primal=primal,
-            dual=dual if provable else None,
-            gap=gap if provable else None,
+            dual=dual if self.psd else None,
+            gap=gap if self.psd else None,
             margins=frozen(margins),
             norm=math.sqrt(max(square, 0)),
             work=work,
@@ -97,11 +102,11 @@ class Dual:
         return STALLED if step.gap <= doubt / 4 else None
 
 
-def _obstacle(X: Floats, y: Floats, lam: float, kernel: Kernel) -> Stop | None:
-    """Why there is no optimum to reach, if there is none. Steps alone could never tell."""
-    if lam and kernel.always_psd:
-        return None
-    try:
-        return NOT_PSD if fit_svm(X, y, lam, kernel).status == "not_psd" else None
-    except NotSeparable:
-        return Stop("not_separable", "No hard margin separates the classes; use a soft margin.")
+def _obstacle(X: Floats, y: Floats, lam: float, kernel: Kernel, psd: bool | None) -> Stop | None:
+    """Why no optimum can be proved, if none can. Steps alone could never tell."""
+    if not lam:
+        try:
+            require_separable(X, y, kernel)
+        except NotSeparable:
+            return Stop("not_separable", "No hard margin separates the classes; use a soft margin.")
+    return {True: None, False: NOT_PSD, None: UNCHECKED}[psd]

@@ -11,14 +11,14 @@ from core.problem import Floats, InvalidInput, frozen
 # Leaves room for the product of two coordinates, a rate and any number of updates.
 LARGEST = 1e90
 CACHED_ENTRIES = 4_000_000
-BLOCK = 128
 
 
 class Gram:
     def __init__(self, X: Floats, kernel: Kernel) -> None:
+        if not isinstance(kernel, Kernel):
+            raise InvalidInput(f"{kernel!r} is not a kernel; use one such as RBF(gamma=1).")
         self.X, self.kernel, self.linear = X, kernel, isinstance(kernel, Linear)
-        blocks = np.split(X, range(BLOCK, len(X), BLOCK))
-        self.diagonal = np.concatenate([kernel(part, part).diagonal() for part in blocks])
+        self.diagonal = kernel.diagonal(X)
         if np.abs(X).max() > LARGEST or np.abs(self.diagonal).max() > LARGEST**2:
             raise InvalidInput("The kernel's values are too large; use smaller coordinates.")
         self.column = lru_cache(CACHED_ENTRIES // len(X))(lambda i: kernel(X, X[i, None])[:, 0])

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from core.problem import Floats, Indices, InvalidInput, as_number
 from core.steps import Step, Stop
+from core.svm.fitting import LAMBDA_RANGE
 
 MAX_RATE = 1e9
 # An objective this many times too large ends a run at once, long before anything overflows.
@@ -37,8 +38,16 @@ class SvmStep(Step):
 
 
 def as_rate(rate: float) -> float:
-    if (number := as_number(rate, "rate", low=0, strict=True)) > MAX_RATE:
-        raise InvalidInput(f"rate must be at most {MAX_RATE:g}, not {number:g}.")
+    return _between(rate, "rate", 1 / MAX_RATE, MAX_RATE)
+
+
+def as_lambda(lam: float) -> float:
+    return as_number(lam, "λ", low=0) and _between(lam, "λ", *LAMBDA_RANGE)
+
+
+def _between(value: float, name: str, low: float, high: float) -> float:
+    if not low <= (number := as_number(value, name)) <= high:
+        raise InvalidInput(f"{name} must be between {low:g} and {high:g}, not {number:g}.")
     return number
 
 

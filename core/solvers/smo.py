@@ -1,6 +1,6 @@
 """Sequential minimal optimisation: maximise the dual exactly over one pair of cᵢ at a time.
 
-Pairs are chosen by second-order gain (Fan, Chen and Lin, 2005). The method is slow where C is
+The steepest cᵢ is paired with the cⱼ that gains most, to second order. SMO is slow where C is
 large and the classes overlap, as it then takes many short steps to carry a cᵢ up to C.
 """
 
@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 
 from core.kernels import LINEAR, Kernel
 from core.problem import EPS, Floats
-from core.solvers.dual import NOT_PSD, STALLED, Dual, DualStep
+from core.solvers.dual import STALLED, Dual, DualStep
 from core.steps import Solver
+from core.svm.newton import Box
 
 # With no gap to go by, a run ends where no pair's slope is steeper than this, as LIBSVM's does.
 FLAT = 1e-3
@@ -24,7 +25,7 @@ def smo(X: ArrayLike, y: ArrayLike, lam: float, kernel: Kernel = LINEAR) -> Solv
 def _smo(dual: Dual) -> Solver[DualStep]:
     y, gram, n = dual.y, dual.gram, len(dual.y)
     # Each cᵢyᵢ lies between these. A step raises one and lowers another, which keeps their sum 0.
-    low, high = np.where(y > 0, 0, -dual.C), np.where(y > 0, dual.C, 0)
+    low, high = Box.of(y, dual.C)
     weights, scores = np.zeros((2, n))
     step = dual.step(0, weights, scores, [], 0)
     yield step
@@ -37,7 +38,7 @@ def _smo(dual: Dual) -> Solver[DualStep]:
         i = int(np.where(weights < high, slopes, -np.inf).argmax())
         gains = np.where(weights > low, np.maximum(slopes[i] - slopes, 0), 0)
         if gains.max() <= (FLAT if dual.obstacle else 2 * EPS * np.abs(scores).max()):
-            return NOT_PSD if dual.obstacle else STALLED
+            return dual.obstacle or STALLED
         curvatures = _curvatures(dual, i)
         j = int((gains / np.sqrt(curvatures)).argmax())
 

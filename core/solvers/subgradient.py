@@ -16,7 +16,7 @@ from core.objective import hinge
 from core.problem import Floats, Indices, as_number, frozen, labelled
 from core.seeds import random_stream
 from core.solvers.gram import Gram
-from core.solvers.progress import DIVERGED, EXPLODED, Overshoot, SvmStep, as_rate
+from core.solvers.progress import DIVERGED, EXPLODED, Overshoot, SvmStep, as_lambda, as_rate
 from core.steps import Solver, Stop
 
 
@@ -34,7 +34,7 @@ def subgradient(
     A stochastic step touches one point; the points are shuffled anew for each pass.
     """
     X, y = labelled(X, y, both_classes=True)
-    lam, rate = as_number(lam, "λ", low=0, strict=True), as_rate(rate)
+    lam, rate = as_lambda(as_number(lam, "λ", low=0, strict=True)), as_rate(rate)
     stream, everyone = random_stream(seed), np.arange(len(y))
     singles = (batch for _ in count() for batch in stream.permutation(len(y))[:, None])
     return _descend(Gram(X, LINEAR).X, y, lam, rate, singles if stochastic else repeat(everyone))
