@@ -8,12 +8,12 @@ import asyncio
 import os
 import sys
 from asyncio.subprocess import PIPE, Process
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Coroutine, Sequence
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
-from marginlab.server.protocol import HEADER, Tag, message
+from marginlab.server.protocol import HEADER, Tag
 
 # Abandoned work that ends this soon is cheaper to wait for than a new process.
 GRACE_SECONDS = 1.0
@@ -31,58 +31,85 @@ _ENVIRONMENT = {
 
 
 class Busy(Exception):
-    """No worker came free in time."""
+    """There is no room for this request now."""
 
 
 class Worker:
-    def __init__(self, process: Process) -> None:
-        self.process = process
+    """Its process starts with the first question, and anew with the first job after it ends."""
+
+    def __init__(self, niceness: int) -> None:
+        self.niceness = niceness
+        self.process: Process | None = None
         self._reply: asyncio.Task[tuple[Tag, bytes]] | None = None
 
-    async def ask(self, tag: Tag, payload: bytes = b"") -> tuple[Tag, bytes]:
-        # Shielded, so that a cancelled request never leaves half a reply in the pipe.
-        self._reply = asyncio.create_task(self._exchange(message(tag, payload)))
+    @property
+    def alive(self) -> bool:
+        return self.process is not None and self.process.returncode is None
+
+    async def ask(self, tag: Tag, parts: Sequence[bytes] = ()) -> tuple[Tag, bytes]:
+        # Shielded, so that a cancelled request never leaves half a message in a pipe.
+        self._reply = asyncio.create_task(self._exchange(tag, parts))
         return await asyncio.shield(self._reply)
 
-    async def _exchange(self, request: bytes) -> tuple[Tag, bytes]:
-        stdin, stdout = self.process.stdin, self.process.stdout
-        assert stdin and stdout
-        try:
-            stdin.write(request)
-            tag, length = HEADER.unpack(await stdout.readexactly(HEADER.size))
-            return Tag(tag), await stdout.readexactly(length)
-        except asyncio.IncompleteReadError:
-            await self.process.wait()
-            return Tag.FAILED, b""
-
-    async def settle(self) -> None:
-        """Let work that nobody waits for end, or end it."""
+    async def settle(self, seconds: float) -> None:
+        """Let work that nobody waits for end within this time, or end it."""
         if self._reply and not self._reply.done():
-            _, unfinished = await asyncio.wait([self._reply], timeout=GRACE_SECONDS)
-            if unfinished:
+            await asyncio.wait([self._reply], timeout=seconds)
+            while not self._reply.done():  # again, if the process was only being started
                 await self.stop()
+                await asyncio.wait([self._reply], timeout=0.05)
+        self._reply = None
 
     async def stop(self) -> None:
-        with suppress(ProcessLookupError):
-            self.process.kill()
-        await self.process.wait()
+        if self.process:
+            with suppress(ProcessLookupError):
+                self.process.kill()
+            await self.process.wait()
+
+    async def _exchange(self, tag: Tag, parts: Sequence[bytes]) -> tuple[Tag, bytes]:
+        try:
+            if not self.alive and tag != Tag.NEXT:
+                self.process = await self._start()
+            assert self.process and self.process.stdin and self.process.stdout
+            stdin, stdout = self.process.stdin, self.process.stdout
+            # Part by part: joining a large body would hold up everyone else's requests.
+            for part in (HEADER.pack(tag, sum(map(len, parts))), *parts):
+                if stdin.is_closing():
+                    raise BrokenPipeError
+                stdin.write(part)
+                await stdin.drain()
+            reply, length = HEADER.unpack(await stdout.readexactly(HEADER.size))
+            return Tag(reply), await stdout.readexactly(length)
+        except (asyncio.IncompleteReadError, OSError):
+            await self.stop()
+            return Tag.FAILED, b""
+
+    async def _start(self) -> Process:
+        arguments = ["-P", "-m", "marginlab.server.worker", str(os.getpid()), str(self.niceness)]
+        return await asyncio.create_subprocess_exec(
+            sys.executable, *arguments, stdin=PIPE, stdout=PIPE, env=os.environ | _ENVIRONMENT
+        )
 
 
 @dataclass
 class Lane:
     size: int
     niceness: int
-    wait_seconds: float  # for a free worker, before the answer is "busy"
+    wait_seconds: float  # for a place, before the answer is "busy"
     work_seconds: float
-    _idle: list[Worker] = field(default_factory=list)
-    _workers: set[Worker] = field(default_factory=set)
-    _returning: set[asyncio.Task[None]] = field(default_factory=set)
 
     def __post_init__(self) -> None:
+        self.taken = 0
+        self.workers: set[Worker] = set()
         self._places = asyncio.Semaphore(self.size)
+        self._idle: asyncio.LifoQueue[Worker] = asyncio.LifoQueue()
+        self._chores: set[asyncio.Task[None]] = set()
 
-    async def warm_up(self, count: int) -> None:
-        self._idle += [await self._start() for _ in range(count)]
+    def hire(self) -> None:
+        """Starts one more worker, without waiting for it."""
+        worker = Worker(self.niceness)
+        self.workers.add(worker)
+        self._meanwhile(self._warm_up(worker))
 
     @asynccontextmanager
     async def worker(self) -> AsyncIterator[Worker]:
@@ -91,38 +118,45 @@ class Lane:
                 await self._places.acquire()
         except TimeoutError:
             raise Busy from None
-        taking = asyncio.create_task(self._take())
+        self.taken += 1
         try:
-            yield await asyncio.shield(taking)
+            if len(self.workers) < self.taken:
+                self.hire()
+            # Whichever comes first: the new worker, or one that finishes its job.
+            worker = await self._idle.get()
+        except BaseException:
+            self._leave()
+            raise
+        try:
+            yield worker
         finally:
-            returning = asyncio.create_task(self._give_back(taking))
-            self._returning.add(returning)
-            returning.add_done_callback(self._returning.discard)
+            self._meanwhile(self._give_back(worker))
 
     async def close(self) -> None:
-        await asyncio.gather(*(worker.stop() for worker in self._workers), *self._returning)
+        for chore in self._chores:
+            chore.cancel()
+        for worker in list(self.workers):
+            await worker.settle(0)
+            await worker.stop()
 
-    async def _take(self) -> Worker:
-        while self._idle:
-            worker = self._idle.pop()
-            if worker.process.returncode is None:
-                return worker
-            self._workers.discard(worker)
-        return await self._start()
+    async def _warm_up(self, worker: Worker) -> None:
+        await worker.ask(Tag.HELLO)
+        self._idle.put_nowait(worker)
 
-    async def _give_back(self, taking: asyncio.Task[Worker]) -> None:
-        try:
-            worker = await taking
-            await worker.settle()
-            self._idle.append(worker)
-        finally:
-            self._places.release()
+    async def _give_back(self, worker: Worker) -> None:
+        await worker.settle(GRACE_SECONDS)
+        if worker.alive:
+            self._idle.put_nowait(worker)
+        else:
+            self.workers.remove(worker)
+            self.hire()
+        self._leave()
 
-    async def _start(self) -> Worker:
-        command = [sys.executable, "-P", "-m", "marginlab.server.worker", str(self.niceness)]
-        process = await asyncio.create_subprocess_exec(
-            *command, stdin=PIPE, stdout=PIPE, env=os.environ | _ENVIRONMENT, limit=2**20
-        )
-        worker = Worker(process)
-        self._workers.add(worker)
-        return worker
+    def _leave(self) -> None:
+        self.taken -= 1
+        self._places.release()
+
+    def _meanwhile(self, work: Coroutine[None, None, None]) -> None:
+        chore = asyncio.create_task(work)
+        self._chores.add(chore)
+        chore.add_done_callback(self._chores.discard)

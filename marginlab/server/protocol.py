@@ -2,6 +2,7 @@
 
 Every message is a header and a payload. The server sends START with a job's name and the request
 body, and then NEXT for as long as the replies are MORE. A new START drops the job before it.
+HELLO gets an empty LAST once the worker is ready.
 """
 
 import struct
@@ -11,13 +12,10 @@ HEADER = struct.Struct("<BI")  # tag, payload length
 
 
 class Tag(IntEnum):
+    HELLO = 0
     START = 1
     NEXT = 2
     MORE = 3
     LAST = 4
     REFUSED = 5  # the payload says what is wrong with the request
     FAILED = 6
-
-
-def message(tag: Tag, payload: bytes = b"") -> bytes:
-    return HEADER.pack(tag, len(payload)) + payload

@@ -1,6 +1,10 @@
 """Where the stage's files and its API are served, and who may call them."""
 
+import gzip
+from functools import cache
+
 from starlette.datastructures import Headers
+from starlette.requests import Request
 from starlette.responses import FileResponse, PlainTextResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
@@ -12,8 +16,7 @@ from marginlab.server.api import MAX_BODY_BYTES, Api
 
 # The path holds a fingerprint of the files, so a browser may keep them for good.
 _KEEP = {"Cache-Control": "public, max-age=31536000, immutable"}
-# Naming an encoding stops Streamlit from gzipping Plotly's 5 MB anew for every student.
-_PLAIN = _KEEP | {"Content-Encoding": "identity", "Content-Type": "text/javascript; charset=utf-8"}
+_SCRIPT = {"Content-Type": "text/javascript; charset=utf-8"}
 
 
 def addresses(base_path: str) -> dict[str, str]:
@@ -26,9 +29,22 @@ def routes(base_path: str, api: Api) -> list[BaseRoute]:
     at = addresses(base_path)
     return [
         Route(at["api"] + "/{job}", api, methods=["POST"], max_body_size=MAX_BODY_BYTES),
-        Route(at["files"] + "/plotly.min.js", lambda _: FileResponse(PLOTLY_JS, headers=_PLAIN)),
+        Route(at["files"] + "/plotly.min.js", _plotly),
         Mount(at["files"], _KeptFiles(directory=WEB)),
     ]
+
+
+def _plotly(request: Request) -> Response:
+    headers = _KEEP | _SCRIPT | {"Vary": "Accept-Encoding"}
+    if "gzip" not in request.headers.get("Accept-Encoding", ""):
+        return FileResponse(PLOTLY_JS, headers=headers)
+    return Response(_gzipped_plotly(), headers=headers | {"Content-Encoding": "gzip"})
+
+
+@cache
+def _gzipped_plotly() -> bytes:
+    """Streamlit would compress these 5 MB anew for every student."""
+    return gzip.compress(PLOTLY_JS.read_bytes(), compresslevel=1)
 
 
 class _KeptFiles(StaticFiles):
@@ -36,7 +52,7 @@ class _KeptFiles(StaticFiles):
         response = await super().get_response(path, scope)
         response.headers.update(_KEEP)
         if path.endswith(".js"):  # Windows' registry can call it text, which no browser will run
-            response.headers["Content-Type"] = "text/javascript; charset=utf-8"
+            response.headers.update(_SCRIPT)
         return response
 
 

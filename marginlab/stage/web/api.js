@@ -9,6 +9,15 @@ export class TryLater extends Error {
   }
 }
 
+/** @param {number} status @param {string} problem */
+function refusal(status, problem) {
+  if (status === 503) return new TryLater(true);
+  if (status === 413) return new Error("This is too large for the server to take.");
+  // What a proxy says while the server behind it is away.
+  if (!problem && [502, 504].includes(status)) return new TryLater(false);
+  return new Error(problem || `The server refused this, with status ${status}.`);
+}
+
 /**
  * Posts a job, and hands over each part of the answer as it arrives.
  * @param {string} url
@@ -24,10 +33,11 @@ export async function post(url, request, receive, signal) {
   const headers = { "Content-Type": "application/json" };
   const options = { method: "POST", headers, body: JSON.stringify(request), signal };
   const response = await fetch(url, options).catch(lost);
-  // 502 is what a proxy says while the server behind it restarts.
-  if ([502, 503].includes(response.status)) throw new TryLater(response.status === 503);
-  if (response.status === 413) throw new Error("This is too large for the server to take.");
-  if (!response.ok || !response.body) throw new Error(await response.text());
+  if (!response.ok || !response.body) {
+    // A proxy's own refusals are pages of HTML.
+    const plain = response.headers.get("Content-Type")?.startsWith("text/plain");
+    throw refusal(response.status, plain ? await response.text().catch(lost) : "");
+  }
 
   const reader = response.body.getReader();
   const decoder = new TextDecoder();
@@ -40,7 +50,7 @@ export async function post(url, request, receive, signal) {
     unfinished = lines.pop() ?? "";
     for (const line of lines.filter(Boolean)) {
       const part = JSON.parse(line.slice("data: ".length));
-      if (part.problem) throw new Error(part.problem);
+      if (part.problem) throw refusal(part.status, part.problem);
       receive(part);
     }
   }

@@ -3,6 +3,8 @@
 //   still  the picture at one step: asked at once on every change, one at a time, latest wins
 //   run    every frame of the picture: asked when the player needs it, or the user rests
 //   study  the slow charts of the open tab: asked when the user rests, and shown as they come
+//
+// benchmarks/student.py follows the same policy.
 
 import { post, TryLater } from "./api.js";
 
@@ -43,7 +45,9 @@ export class Client {
   refresh(job = "still") {
     this.#run?.abort();
     this.#run = undefined;
+    this.#runWanted = false;
     clearTimeout(this.#timers.rest);
+    clearTimeout(this.#timers.run);
     const current = this.#current;
     this.#outdated = Boolean(current);
     if (!current) return void this.#askForPicture(job);
@@ -52,17 +56,9 @@ export class Client {
   }
 
   /** The player needs every frame. */
-  async needRun() {
-    this.#runWanted = Boolean(this.#current);
-    if (this.#current || this.#run || this.#picture?.whole !== false) return;
-    const run = (this.#run = new AbortController());
-    const { revision, body } = this.listener.request();
-    try {
-      await post(`${this.api}/run`, body, (picture) => this.#show(picture, revision), run.signal);
-    } catch (error) {
-      if (!run.signal.aborted) this.#failedAtRest(error, this.listener.onProblem);
-    }
-    if (this.#run === run) this.#run = undefined;
+  needRun() {
+    this.#runWanted = true;
+    this.#askForRun();
   }
 
   async startStudy() {
@@ -75,7 +71,7 @@ export class Client {
     try {
       await post(`${this.api}/study`, request().body, (p) => onStudy("running", p), control.signal);
       onStudy("done");
-      this.#rest = Math.max(REST_MS, this.#rest * 0.8);
+      this.#hasten();
     } catch (error) {
       if (control.signal.aborted) return;
       if (error instanceof TryLater) this.#study = undefined;
@@ -109,7 +105,7 @@ export class Client {
     } catch (error) {
       if (error instanceof TryLater) {
         if (!error.busy) this.listener.onProblem(LOST);
-        this.#later("rest", RETRY_MS * (1 + Math.random()), () => this.refresh(job));
+        this.#later("rest", soon(), () => this.refresh(job));
       } else if (!control.signal.aborted) {
         this.listener.onProblem(/** @type {Error} */ (error).message);
       }
@@ -120,8 +116,27 @@ export class Client {
     this.listener.onSlow(false);
     if (this.#outdated) return this.refresh();
     if (!answered) return;
-    if (this.#runWanted) this.needRun();
+    if (this.#runWanted) this.#askForRun();
     this.#later("rest", this.#rest, () => this.#atRest());
+  }
+
+  async #askForRun() {
+    if (this.#current || this.#run || this.#picture?.whole !== false) return;
+    const run = (this.#run = new AbortController());
+    const { revision, body } = this.listener.request();
+    // A run that nobody has asked for yet is only for a server with time to spare.
+    const spare = !this.#runWanted;
+    const url = `${this.api}/run${spare ? "?spare" : ""}`;
+    try {
+      await post(url, body, (picture) => this.#show(picture, revision), run.signal);
+      this.#hasten();
+    } catch (error) {
+      if (run.signal.aborted) return;
+      if (this.#runWanted && error instanceof TryLater && error.busy)
+        this.#later("run", spare ? 0 : soon(), () => this.#askForRun());
+      else this.#failedAtRest(error, this.listener.onProblem);
+    }
+    if (this.#run === run) this.#run = undefined;
   }
 
   /** @param {Picture} picture @param {number} revision */
@@ -136,7 +151,11 @@ export class Client {
 
   #atRest() {
     if (!this.#study) this.startStudy();
-    this.needRun();
+    this.#askForRun();
+  }
+
+  #hasten() {
+    this.#rest = Math.max(REST_MS, this.#rest / 2);
   }
 
   /** @param {unknown} error @param {(problem: string) => void} report */
@@ -144,7 +163,7 @@ export class Client {
     if (!(error instanceof TryLater)) return report(/** @type {Error} */ (error).message);
     if (!error.busy) return this.refresh();
     this.#rest = Math.min(LONGEST_REST_MS, this.#rest * 3);
-    this.#later("rest", RETRY_MS * (2 + 2 * Math.random()), () => this.#atRest());
+    this.#later("rest", 2 * soon(), () => this.#atRest());
   }
 
   /** @param {string} name @param {number} delay @param {() => void} act */
@@ -153,5 +172,8 @@ export class Client {
     this.#timers[name] = window.setTimeout(act, delay);
   }
 }
+
+// At random, so that a room that was refused together doesn't come back together.
+const soon = () => RETRY_MS * (1 + Math.random());
 
 const LOST = "The connection is lost. Your points are kept, and the model follows once it is back.";

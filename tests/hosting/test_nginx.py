@@ -1,0 +1,153 @@
+"""The set-up in docs/hosting.md as it is printed there, with only the ports changed."""
+
+import os
+import re
+import shutil
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+import httpx
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from benchmarks.harness import CHROMIUM, ROOT, Server, launch_chromium, running
+from marginlab.server.routes import addresses
+
+NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
+MANUAL = (ROOT / "docs" / "hosting.md").read_text(encoding="utf-8")
+PATIENCE_MS = 60_000
+# Stands in for the distribution's nginx.conf, and keeps every file in one folder.
+AROUND = """
+daemon off;
+master_process off;
+pid nginx.pid;
+events {{}}
+http {{
+    log_format replica "$upstream_addr $status $uri";
+    access_log access.log replica;
+    client_body_temp_path body;
+    proxy_temp_path proxy;
+    fastcgi_temp_path fastcgi;
+    scgi_temp_path scgi;
+    uwsgi_temp_path uwsgi;
+    {site}
+}}
+"""
+
+
+@dataclass
+class Course:
+    url: str
+    replicas: list[Server]
+    log: Path
+
+    def replicas_that_served(self, path):
+        lines = [line for line in self.log.read_text().splitlines() if path in line]
+        return [each for each in self.replicas if any(f":{each.port} " in line for line in lines)]
+
+
+def require(program, found):
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        require("Chromium", CHROMIUM or Path(playwright.chromium.executable_path).exists())
+        yield launch_chromium(playwright)
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    require("nginx", NGINX)
+    folder = tmp_path_factory.mktemp("nginx")
+    # The secret's command is not run: as text it serves as well.
+    environment = dict(re.findall(r"^export (\w+)=(.+)$", MANUAL, re.MULTILINE))
+    (site,) = re.findall(r"```nginx\n(.*?)```", MANUAL, re.DOTALL)
+    with ExitStack() as stack:
+        replicas = [stack.enter_context(running(Server(environment=environment))) for _ in range(2)]
+        nginx = Server([NGINX, "-p", str(folder), "-c", "nginx.conf", "-e", "stderr"])
+        ports = {":8501;": replicas[0], ":8502;": replicas[1]}
+        for printed, replica in ports.items():
+            site = site.replace(printed, f":{replica.port};")
+        site, listeners = re.subn(r"listen .*;", f"listen 127.0.0.1:{nginx.port};", site)
+        assert listeners == 1
+        (folder / "nginx.conf").write_text(AROUND.format(site=site))
+        stack.enter_context(running(nginx))
+        yield Course(f"{nginx.url}/marginlab", replicas, folder / "access.log")
+
+
+@pytest.fixture
+def page(browser, course):
+    course.log.write_text("")
+    context = browser.new_context(viewport={"width": 1366, "height": 768})
+    context.set_default_timeout(PATIENCE_MS)
+    yield context.new_page()
+    context.close()
+
+
+def shows(page, points):
+    page.locator(f'[data-testid="stage"][data-points="{points}"][data-fresh="true"]').wait_for()
+
+
+def click_a_corner(page):
+    page.get_by_test_id("stage").click(position={"x": 70, "y": 70})
+
+
+def upload(page, rows):
+    page.get_by_role("button", name="Import", exact=True).click()
+    text = "".join(f"{i * 0.37:.2f},{i % 7},{1 if i % 2 else -1}\n" for i in range(rows))
+    file = {"name": "points.csv", "mimeType": "text/csv", "buffer": text.encode()}
+    page.get_by_role("dialog").locator("input[type=file]").first.set_input_files(file)
+    page.get_by_role("button", name="Use these points").click()
+
+
+def test_static_files_are_compressed_and_kept(course):
+    with httpx.Client(base_url=course.url, trust_env=False, timeout=60) as client:
+        script = re.search(r'src="\./(static/js/[^"]+)"', client.get("/").text)[1]
+        ours = addresses("")["files"]
+        for path in (script, f"{ours}/stage.js", f"{ours}/plotly.min.js"):
+            headers = client.get(path).headers
+            assert headers["Content-Encoding"] == "gzip", path
+            assert "immutable" in headers["Cache-Control"], path
+
+
+def test_large_bodies_pass_and_other_sites_do_not(course):
+    body = b'{"page": "svm", "scene": {}}' + b" " * 2**21
+    with httpx.Client(base_url=course.url, trust_env=False, timeout=60) as client:
+        for origin, status in [(course.url.removesuffix("/marginlab"), 200), ("null", 403)]:
+            response = client.post("_marginlab/api/still", content=body, headers={"Origin": origin})
+            assert response.status_code == status
+
+
+def test_a_lab_goes_on_when_a_replica_is_killed(course, page):
+    page.goto(f"{course.url}/svm?dataset=moons&n=40&kernel=rbf")
+    shows(page, 40)
+    click_a_corner(page)
+    shows(page, 41)
+
+    page.get_by_role("link", name="Solvers").click()
+    page.wait_for_url(re.compile(r"/marginlab/solvers"))
+    shows(page, 41)
+
+    upload(page, 12)
+    shows(page, 12)
+    assert len(course.replicas_that_served("/api/")) == 2
+
+    (holds_the_session,) = course.replicas_that_served("/upload_file/")
+    holds_the_session.kill()
+    click_a_corner(page)
+    shows(page, 13)
+
+    # Streamlit's own connection has moved too, and its uploads with it.
+    expect(page.get_by_test_id("stConnectionStatus")).to_have_count(0, timeout=PATIENCE_MS)
+    page.get_by_role("link", name="SVM").click()
+    page.wait_for_url(re.compile(r"/marginlab/svm"))
+    shows(page, 13)
+    upload(page, 20)
+    shows(page, 20)
+    page.wait_for_url(re.compile("points="))
+    page.reload()
+    shows(page, 20)

@@ -1,0 +1,155 @@
+"""Time budgets, abandoned work, overload and crashes, with real workers behind real sockets."""
+
+import asyncio
+
+import psutil
+import pytest
+
+from marginlab.server import api as api_module
+from marginlab.server import lanes
+from tests.server.helpers import (
+    LONG_FIT,
+    LONG_STUDY,
+    SLOW_STILL,
+    SMALL,
+    at_work,
+    has_ended,
+    only_worker,
+    parts,
+    serving,
+    until,
+)
+
+pytestmark = pytest.mark.anyio
+
+SMALL_STUDY = {"page": "svm", "scene": {"n": 6, "tab": "path"}}
+
+
+@pytest.fixture(autouse=True)
+def short_grace(monkeypatch):
+    monkeypatch.setattr(lanes, "GRACE_SECONDS", 0.05)
+
+
+async def ready_worker(client, lane, job):
+    assert (await client.post(job, json=SMALL_STUDY)).status_code == 200
+    await until(lambda: not lane.taken)
+    return only_worker(lane)
+
+
+async def test_the_time_budget_ends_a_job_and_its_worker():
+    async with serving() as (api, client):
+        pid = await ready_worker(client, api.heavy, "run")
+        api.heavy.work_seconds = 0.1
+        response = await client.post("run", json=LONG_FIT)
+        assert response.status_code == 504
+        assert response.text.startswith("Stopped after 0.1 seconds. Try fewer points")
+        await until(lambda: has_ended(pid) and not api.heavy.taken)
+
+
+@pytest.mark.parametrize(
+    ("name", "job", "request_"), [("heavy", "run", LONG_FIT), ("studies", "study", LONG_STUDY)]
+)
+async def test_abandoned_work_stops_and_frees_its_place(name, job, request_):
+    async with serving(size=1, wait_seconds=30) as (api, client):
+        lane = getattr(api, name)
+        pid = await ready_worker(client, lane, job)
+        (await at_work(pid, client.post(job, json=request_))).cancel()
+        await until(lambda: not lane.taken)
+        # A study that was between two reports needs no killing: nobody asks it for the next.
+        assert has_ended(pid) or psutil.Process(pid).cpu_percent(0.1) == 0
+        after = parts(await client.post(job, json=SMALL_STUDY))[-1]
+        assert "problem" not in after
+        assert api.held_bytes == 0
+
+
+async def test_overload_is_told_busy_while_the_work_goes_on():
+    async with serving(size=1, wait_seconds=0.05) as (api, client):
+        pid = await ready_worker(client, api.heavy, "run")
+        long = await at_work(pid, client.post("run", json=LONG_FIT))
+        refused = await asyncio.gather(*(client.post("run", json=SMALL) for _ in range(5)))
+        assert {(each.status_code, each.text) for each in refused} == {(503, "The server is busy.")}
+        assert not long.done()
+        long.cancel()
+
+
+async def test_slow_requests_hold_up_neither_a_click_nor_play():
+    async with serving() as (api, client):
+        # Both lanes have a second worker ready, as they do after a moment of a class.
+        await asyncio.gather(*(client.post(job, json=SMALL) for job in ["still", "run"] * 2))
+        await until(lambda: not api.quick.taken and not api.heavy.taken)
+        slow = [asyncio.create_task(client.post("still", json=x)) for x in (SLOW_STILL, LONG_FIT)]
+        await until(lambda: api.quick.taken and api.heavy.taken)
+        jobs = ["still", "run", "run?spare"]
+        assert [(await client.post(job, json=SMALL)).status_code for job in jobs] == [200, 200, 503]
+        assert not any(task.done() for task in slow)
+        for task in slow:
+            task.cancel()
+        await until(lambda: not api.quick.taken and not api.heavy.taken)
+        assert (await client.post("run?spare", json=SMALL)).status_code == 200
+
+
+async def test_a_worker_that_crashes_at_work_or_at_rest_is_replaced():
+    async with serving(size=1, wait_seconds=30) as (api, client):
+        pid = await ready_worker(client, api.heavy, "run")
+        request = await at_work(pid, client.post("run", json=LONG_FIT))
+        psutil.Process(pid).kill()
+        response = await request
+        assert response.status_code == 500
+        assert "Your points are safe" in response.text
+
+        psutil.Process(await ready_worker(client, api.heavy, "run")).kill()
+        await until(lambda: not any(worker.alive for worker in api.heavy.workers))
+        assert (await client.post("run", json=SMALL)).status_code == 200
+
+
+async def test_a_study_whose_worker_dies_between_reports_does_not_pass_for_finished():
+    worker = lanes.Worker(0)
+    await worker.ask(lanes.Tag.HELLO)
+    await worker.stop()
+    assert await worker.ask(lanes.Tag.NEXT) == (lanes.Tag.FAILED, b"")
+
+
+async def test_no_client_gets_the_answer_that_another_abandoned(monkeypatch):
+    monkeypatch.setattr(lanes, "GRACE_SECONDS", 30)  # so that the same workers are used again
+
+    async def ask(client, number):
+        scene = {"points": [[0, 0, -1], [2, 0, 1]], "classes": [f"of {number}", "other"]}
+        (answer,) = parts(await client.post("still", json={"page": "svm", "scene": scene}))
+        return answer["classes"][0]
+
+    async with serving(size=2, wait_seconds=30) as (api, client):
+        await asyncio.gather(ask(client, 0), ask(client, 0))
+        for _ in range(5):
+            scene = {"n": 300, "dataset": "moons", "kernel": "rbf"}
+            dropped = asyncio.create_task(
+                client.post("still", json={"page": "svm", "scene": scene})
+            )
+            await until(lambda task=dropped: api.quick.taken or task.done())
+            dropped.cancel()
+            answers = await asyncio.gather(*(ask(client, number) for number in range(8)))
+            assert answers == [f"+1 of {number}" for number in range(8)]
+        await until(lambda: not api.quick.taken)
+        assert len(api.quick.workers) == 2
+
+
+async def test_large_bodies_share_one_allowance_that_small_ones_ignore(monkeypatch):
+    large = b" " * 2 * api_module.SMALL_BYTES
+    monkeypatch.setattr(api_module, "MAX_HELD_BYTES", len(large) + 1)
+    finish = asyncio.Event()
+
+    async def stalling():
+        yield large
+        await finish.wait()
+
+    async with serving() as (api, client):
+        first = asyncio.create_task(client.post("still", content=stalling()))
+        await until(lambda: api.held_bytes == len(large))
+        assert (await client.post("still", content=large)).status_code == 503
+        assert (await client.post("still", json=SMALL)).status_code == 200
+        first.cancel()
+        await until(lambda: api.held_bytes == 0)
+
+        monkeypatch.setattr(api_module, "UPLOAD_SECONDS", 0.05)
+        asyncio.get_running_loop().call_later(0.5, finish.set)
+        assert (await client.post("still", content=stalling())).status_code == 408
+        assert api.held_bytes == 0
