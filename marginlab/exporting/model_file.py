@@ -1,10 +1,10 @@
 """A model as JSON, and back. docs/formats.md specifies the file."""
 
+import json
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
-import orjson
 
 import core
 from core.features import FEATURE_MAPS
@@ -43,7 +43,7 @@ def model_json(subject: Subject) -> str:
         **_parameters(model),
         **about,
     }
-    return orjson.dumps(document, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE).decode()
+    return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
 
 
 def _parameters(model: core.Model) -> dict[str, object]:
@@ -60,7 +60,7 @@ def _parameters(model: core.Model) -> dict[str, object]:
 def read_model(text: str) -> core.Model:
     """The model in a file that Marginlab wrote."""
     try:
-        document = orjson.loads(text)
+        document = json.loads(text)
         if (document["format"], document["version"]) != (FORMAT, VERSION):
             raise ValueError
         b = float(document["b"])

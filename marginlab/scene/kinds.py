@@ -178,7 +178,7 @@ class PointSet(Kind):
 
     def from_text(self, text: str) -> object:
         if "," not in text:
-            return text or []
+            return text
         return [[_parsed(item) for item in row.split(",")] for row in text.split(";") if row]
 
     def to_text(self, value: Points) -> str:

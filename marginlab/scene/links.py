@@ -39,8 +39,11 @@ def from_link(query: Mapping[str, str], example: Mapping[str, object]) -> Scene:
     if values.get("lam") == 0:  # as in `core`, λ = 0 spells the hard margin
         del values["lam"]
         values["hard"] = True
-    complete = "v" in query or values.keys() & {"dataset", "points"}
-    return Scene.from_json(values if complete else {**example, **values})
+    if values.keys() & {"dataset", "points"}:
+        return Scene.from_json(values)
+    if "v" in query:
+        raise InvalidInput("It names neither points nor a data set, so it was cut short.")
+    return Scene.from_json({**example, **values})
 
 
 def to_file(page: str, scene: Scene) -> bytes:

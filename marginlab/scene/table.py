@@ -93,7 +93,7 @@ class Scene:
 
     # The solvers' race
     step_size: float = _field(1.0, Number(
-        "Step size", 1e-6, 1e6, slider=(0.01, 1000), log=True,
+        "Step size", 1e-6, 1e6, slider=(0.01, 10_000), log=True,
         help="Multiplies the usual step of sub-gradient descent and of coordinate ascent"))
     stochastic: bool = _field(False, Switch(
         "Stochastic", help="Sub-gradient descent looks at one point a step"))

@@ -31,7 +31,7 @@ def stage(page: str, controls: Sequence[Control], advanced: Sequence[Control] = 
     """
     query, example = st.query_params.to_dict(), VIEWS[page].example
     opening: dict[str, object] = {
-        "example": not FIELDS.keys() & map(str.lower, query) and "v" not in query
+        "example": not FIELDS.keys() & map(str.lower, query)
     }
     try:
         scene = from_link(query, example)

@@ -51,7 +51,7 @@ def _points(ask: Ask, bound: core.Bound) -> Block:
     ]
     # Seen almost along the line, the plane of w_f stands clear between the classes.
     heading = np.arctan2(normal[0], -normal[1]) + 0.2
-    eye = 1.25 * np.array([np.cos(heading), np.sin(heading), 0.4])
+    eye = 1.45 * np.array([np.cos(heading), np.sin(heading), 0.4])
     caption = (
         f"Each $x̃$ is at height 1. {key('line', 'pocket', '$R$')}"
         f"{key('line', 'wrong', '$ρ$')}{key('patch', 'bound', '$w_f$' + ' and its plane')}"

@@ -53,7 +53,10 @@ def _study(ask: Ask) -> Iterator[Progress]:
 
 
 def _matrix(ask: Ask) -> Block:
-    order = np.argsort(-ask.y, kind="stable")[:: 1 + (len(ask.y) - 1) // _MOST_ROWS]
+    # Within a class, by direction from the middle, so that neighbours are rows near each other.
+    places = ask.on_plane(ask.X)
+    around = np.arctan2(*(places - places.mean(axis=0)).T)
+    order = np.lexsort([around, -ask.y])[:: 1 + (len(ask.y) - 1) // _MOST_ROWS]
     K = kernel_of(ask)(ask.X[order], ask.X[order])
     cells = {
         "type": "heatmap",

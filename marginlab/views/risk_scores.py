@@ -62,7 +62,7 @@ class Scores:
         frame.facts = (
             fact("Training error", tint("w", percent(training)))
             + fact(
-                f"Error on {estimate_name(ask)}".replace("on cross", "by cross"),
+                f"Error on {estimate_name(ask)}" if self.test else "Cross-validated",
                 tint("update", expected),
             )
             + fact("Majority baseline", percent(risk.majority_error(ask.y, y)))

@@ -7,7 +7,7 @@ from marginlab import marks
 from marginlab.ask import Ask
 from marginlab.limits import check_size
 from marginlab.picture import Mark
-from marginlab.words import key, label, vector
+from marginlab.words import key, label, tint, vector
 
 HULL_LEGEND = key("patch", "wrong", "where the classes' hulls overlap")
 
@@ -39,7 +39,7 @@ def obstacle(ask: Ask, evidence: core.NotSeparable) -> tuple[str, list[Mark]]:
         marks.polygon(both, "wrong", 0.2, width=1.2 if len(both) > 2 else 5),
         marks.spot(evidence.point, "wrong", "in both hulls"),
     ]
-    return f"{vector(evidence.point, 3)} lies in both classes' hulls", drawn
+    return f"{tint('wrong', vector(evidence.point, 3))} lies in both classes' hulls", drawn
 
 
 def _one_spot_both_labels(ask: Ask) -> tuple[int, int] | None:

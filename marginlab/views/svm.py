@@ -137,6 +137,6 @@ VIEW = View(
     "SVM",
     draw,
     tabs={"path": "λ path", "solution": "w and b", "points": "Points"},
-    example={"dataset": "separable", "lam": 0.1},
+    example={"dataset": "separable", "lam": 0.03},
     studies={"path": PATH},
 )

@@ -48,6 +48,7 @@ export function playerBar(player) {
     const text = player.waiting ? "working…" : t && steps ? `${t} / ${steps}` : (t ?? "end");
     setText(count, text);
     setAttribute(scrubber, "aria-valuetext", text);
+    element.classList.toggle("idle", picture?.steps === 0);
     if (player.waiting) return;
     // Until every frame is here, only the share of the run is known.
     const max = picture?.whole ? Math.max(1, player.last) : 1000;

@@ -1,0 +1,62 @@
+"""Asks for answers as the stage does, and reads them as it would."""
+
+import base64
+import re
+from html import unescape
+
+import numpy as np
+import orjson
+
+from marginlab.jobs import run_job
+
+THREE = [[3, 3, 1], [4, 3, 1], [1, 1, -1]]
+XOR = [[0, 0, 1], [1, 1, 1], [0, 1, -1], [1, 0, -1]]
+
+
+def post(job, **request):
+    result = run_job(job, orjson.dumps(request))
+    parts = [result] if isinstance(result, bytes) else list(result)
+    return unpacked(orjson.loads(parts[-1]))
+
+
+def still(page, **scene):
+    return post("still", page=page, scene=scene)
+
+
+def run(page, **scene):
+    return post("run", page=page, scene=scene)
+
+
+def study(page, **scene):
+    return post("study", page=page, scene=scene)
+
+
+def unpacked(value):
+    if isinstance(value, list):
+        return [unpacked(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if "bdata" in value:
+        return np.frombuffer(base64.b64decode(value["bdata"]), value["dtype"])
+    return {name: unpacked(item) for name, item in value.items()}
+
+
+def plain(html):
+    return unescape(re.sub(r"<[^>]+>|\$", "", html.replace("</span><b>", " ")))
+
+
+def shown(picture):
+    return picture["frames"][picture["at"]]
+
+
+def says(picture):
+    return plain(shown(picture)["says"])
+
+
+def marks(picture, kind, **having):
+    drawn = picture["marks"] + shown(picture)["marks"]
+    return [m for m in drawn if m["kind"] == kind and having.items() <= m.items()]
+
+
+def blocks(picture):
+    return [block for row in picture["panel"] for block in row]

@@ -1,0 +1,67 @@
+import io
+
+from PIL import Image
+from playwright.sync_api import expect
+
+from tests.browser.driving import THREE
+
+
+def upload(user, text):
+    user.press("Import")
+    file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": text.encode()}
+    user.page.get_by_test_id("stFileUploaderDropzoneInput").first.set_input_files(file)
+
+
+def test_an_imported_file_keeps_its_names_and_can_be_undone(user):
+    upload(user.open("/svm?hard=1"), "mm;<b>g;kind\n3,0;3000;=b\n4,0;3000;=b\n1,0;1000;<i>a\n")
+    user.press("Use these points")
+    expect(user.settled(points=3).page.get_by_role("button", name="−1 <i>a")).to_be_visible()
+    user.tab("Points")
+    expect(user.page.get_by_role("columnheader", name="<b>g")).to_be_visible()
+    user.press("Undo")
+    user.settled(points=20)
+
+
+def test_a_broken_file_leaves_the_points(user):
+    upload(user.open(f"/?{THREE}"), "1,2,1\n3,4\n5,6,7,8,9\n")
+    expect(user.page.get_by_role("dialog").get_by_role("alert")).to_contain_text("ine ")
+    assert user.data("points") == 3
+
+
+def test_picture_and_video(user):
+    user.open("/?dataset=tight").page.get_by_label("Speed").select_option("4")
+    picture = Image.open(io.BytesIO(user.download("Picture (PNG)").path().read_bytes()))
+    assert picture.width == 2400
+    assert (6, 104, 184) in {color for _, color in picture.convert("RGB").getcolors(10**6)}
+    video = user.download("Video of the run").path().read_bytes()
+    width, seconds = user.page.evaluate(
+        """async (bytes) => {
+          const video = document.createElement("video");
+          video.src = URL.createObjectURL(new Blob([new Uint8Array(bytes)]));
+          await new Promise((done) => (video.onloadedmetadata = done));
+          video.currentTime = 1e6;
+          await new Promise((done) => (video.onseeked = done));
+          return [video.videoWidth, video.currentTime];
+        }""",
+        list(video),
+    )
+    assert width == 1280 and seconds > 1
+
+
+def test_the_offline_page_replays_with_no_network(user, visitor, tmp_path):
+    user.open("/svm?dataset=moons&n=40&kernel=rbf").charts_drawn()
+    user.download("Offline page (HTML)").save_as(tmp_path / "replay.html")
+    offline = visitor(tmp_path.as_uri(), offline=True).open("/replay.html")
+    assert offline.settled(points=40).says.inner_text() == user.says.inner_text()
+    offline.press("Restart")
+    offline.press("Play")
+    offline.page.wait_for_function("document.querySelector('[data-step]').dataset.step > 1")
+    expect(offline.page.locator(".main-svg").first).to_be_visible()
+
+
+def test_code_and_qr(user):
+    user.open(f"/svm?{THREE}").share("Python code")
+    assert "core.fit_svm(X, y, lam=0.01" in user.page.get_by_role("textbox", name="code").input_value()
+    user.press("Close")
+    user.share("QR code for the room")
+    expect(user.page.get_by_role("dialog")).to_contain_text("--host 0.0.0.0")
