@@ -1,7 +1,8 @@
 """Exact fits against scikit-learn's SVC: python -m benchmarks.fits [--quick] [--seed N]
 
-Both run in turn on noisy moons, on one BLAS thread. SVC has its default tolerance, which leaves a
-far larger gap. Where it stalls it is cut off, so that row's ratio is a lower bound.
+Both run in turn on noisy moons, on one BLAS thread, timed by the processor's clock. SVC has its
+default tolerance, which leaves a far larger gap. Where it stalls it is cut off, so that row's
+ratio is a lower bound.
 """
 
 import argparse
@@ -33,7 +34,8 @@ PATH = tuple(np.geomspace(1, 1e-6, 100))
 AXIS = np.linspace(-2, 3, 128)
 NOISE = 0.25
 SEED = 1000
-MAX_ITERATIONS = 300_000
+# SVC is cut off after this many iterations of one fit; sooner on a path or in a quick run.
+LONG, SHORT = 10_000_000, 300_000
 # A quick call is repeated for this long, and its best time counts.
 REPEAT_SECONDS = 0.02
 
@@ -43,18 +45,20 @@ Job = Callable[[Floats, Floats], list[Any]]
 
 
 def fits(*, quick: bool = False, seed: int = SEED) -> list[Row]:
+    limit = SHORT if quick else LONG
     sizes = (50, 200, 2000) if quick else (50, 200, 2000, 10_000)
     return [
         {"work": "fit", "kernel": name, "n": n, "lam": lam}
-        | _race(partial(_fit, name, lam), partial(_svc, name, [lam]), n, seed, quick)
+        | _race(partial(_fit, name, lam), partial(_svc, name, [lam], limit), n, seed, quick)
         for name, n, lam in product(KERNELS, sizes, LAMBDAS)
     ]
 
 
 def fields(*, quick: bool = False, seed: int = SEED) -> list[Row]:
+    limit = SHORT if quick else LONG
     return [
         {"work": "fit and field", "kernel": name, "n": 200, "lam": lam}
-        | _race(partial(_field, name, lam), partial(_svc_field, name, lam), 200, seed, quick)
+        | _race(partial(_field, name, lam), partial(_svc_field, name, lam, limit), 200, seed, quick)
         for name, lam in product(KERNELS, LAMBDAS)
     ]
 
@@ -62,7 +66,7 @@ def fields(*, quick: bool = False, seed: int = SEED) -> list[Row]:
 def paths(*, quick: bool = False, seed: int = SEED) -> list[Row]:
     return [
         {"work": "path", "kernel": name, "n": n, "lam": None}
-        | _race(partial(_path, name), partial(_svc, name, PATH), n, seed, quick)
+        | _race(partial(_path, name), partial(_svc, name, PATH, SHORT), n, seed, quick)
         for name, n in product(KERNELS, (200,) if quick else (200, 2000))
     ]
 
@@ -115,9 +119,9 @@ def _race(ours: Job, peer: Job, n: int, seed: int, quick: bool) -> Row:
 def _best_time(job: Callable[[], list[Any]]) -> tuple[float, list[Any]]:
     times: list[float] = []
     while sum(times) < REPEAT_SECONDS or (len(times) < 3 and sum(times) < 1):
-        start = time.perf_counter()
+        start = time.process_time()
         result = job()
-        times.append(time.perf_counter() - start)
+        times.append(time.process_time() - start)
     return min(times), result
 
 
@@ -138,13 +142,13 @@ def _path(name: str, X: Floats, y: Floats) -> list[Fit]:
     return list(lambda_path(X, y, PATH, KERNELS[name][0]))
 
 
-def _svc(name: str, lams: Iterable[float], X: Floats, y: Floats) -> list[Any]:
-    settings = KERNELS[name][1] | {"max_iter": MAX_ITERATIONS}
+def _svc(name: str, lams: Iterable[float], limit: int, X: Floats, y: Floats) -> list[Any]:
+    settings = KERNELS[name][1] | {"max_iter": limit}
     return [SVC(C=upper_bound(len(y), lam), **settings).fit(X, y) for lam in lams]
 
 
-def _svc_field(name: str, lam: float, X: Floats, y: Floats) -> list[Any]:
-    [estimator] = _svc(name, [lam], X, y)
+def _svc_field(name: str, lam: float, limit: int, X: Floats, y: Floats) -> list[Any]:
+    [estimator] = _svc(name, [lam], limit, X, y)
     estimator.decision_function(_grid_points())
     return [estimator]
 
@@ -172,7 +176,7 @@ def main() -> None:
     print("\n| Work | Kernel | Geometric mean |\n|---|---|---|")
     for row in summary(rows):
         print(f"| {row['work']} | {row['kernel']} | {_ratio(row)} |")
-    print(f"\n≥ marks a ratio where SVC was cut off at {MAX_ITERATIONS:,} iterations.")
+    print("\n≥ marks a ratio where SVC was cut off before it finished.")
 
 
 if __name__ == "__main__":

@@ -200,7 +200,7 @@ class RBF(DistanceKernel):
     term = np.square
 
     def _values(self, X: Floats, Z: Floats) -> Floats:
-        if X.size * len(Z) < 2 * _TILE:
+        if X.size * len(Z) < _TILE // 2:
             return super()._values(X, Z)
         # −‖x − z‖² = 2x·z − ‖x‖² − ‖z‖² is one matrix product, but it cancels digits.
         centre = np.full(len(X), 1 / len(X)) @ X

@@ -69,7 +69,7 @@ def measure(space: Space, y: Floats, lam: float, solution: Solution) -> Fit:
     margins, noise = y * (solution.scores - b), space.noise(solution)
     square, dual_square, doubt = space.norms(solution)
     loss, penalty = hinge(margins), (lam or 0.5) * square
-    finite(np.array([loss, penalty, model.b]))
+    finite(np.array([loss, penalty, model.b, c.max()]))
 
     dual = float(c.sum()) - (dual_square + doubt) / 2 - abs(b * float(solution.weights.sum()))
     lowest = margins - noise

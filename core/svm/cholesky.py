@@ -26,7 +26,7 @@ def low_rank(
         left -= np.einsum("ij,ij->j", new, new)
         left[candidates[0]] = 0
         rank += len(pivots)
-    return np.ascontiguousarray(factor[:rank].T), float(left.max())
+    return factor[:rank].T, float(left.max())
 
 
 def _pivoted_cholesky(K: Floats, error: float, max_rank: int) -> tuple[list[int], Floats]:

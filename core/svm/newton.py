@@ -91,67 +91,78 @@ def minimise(
 
 
 class _Move(NamedTuple):
-    """A Newton step, how fast it changes the wanted weights, and who would change sides.
+    """A Newton step, with how it changes the wanted weights and where they then stand.
 
-    `surprise` is the number of those `surprises` for each free point.
+    `errors` is how far each weight would be from what the step assumed. The points with an error
+    are the `surprises`, and `surprise` is their number for each free point.
     """
 
     step: Step
     velocity: Floats
+    wanted: Floats
+    clipped: Floats
+    errors: Floats
     surprises: Indices
     surprise: float
 
 
 class _Newton:
-    """The residuals are updated, never recomputed, so that steps shrink below rounding error."""
+    """`wanted` is centre + r/ridge.
+
+    It is updated, never recomputed, so that the steps can shrink below the rounding error of f.
+    """
 
     def __init__(self, system: System, box: Box, total: float, start: Start) -> None:
         self.system, self.box, self.total = system, box, total
-        self.weights, self.residuals = start.weights.copy(), start.residuals.copy()
-        self.clipped, self.free = start.centre, start.free.copy()
-        self.moved, self.steps = np.zeros(system.dimension), 0
-        self.recentre()
-        self.mass: float = self.mass or system.longest / start.ridge
+        self.weights, self.residuals = start.weights, start.residuals
+        self.centre = self.clipped = start.centre
+        self.free, self.moved, self.steps = start.free.copy(), np.zeros(system.dimension), 0
+        # Σ cᵢ‖φ(xᵢ)‖ bounds ‖w‖, and sets the scale of rounding errors.
+        self.mass = float(np.abs(self.centre) @ system.lengths) or system.longest / start.ridge
 
     def recentre(self) -> None:
-        self.centre = self.clipped
-        # Σ cᵢ‖φ(xᵢ)‖ bounds ‖w‖, and sets the scale of rounding errors.
-        self.mass = float(np.abs(self.centre) @ self.system.lengths)
+        self.residuals = self.ridge * (self.wanted - self.centre)
+        self.centre, self.mass = self.clipped, float(np.abs(self.clipped) @ self.system.lengths)
 
     def set_ridge(self, ridge: float) -> None:
         self.ridge = max(ridge, self.system.least_ridge)
-        self.wanted = self.centre + self.residuals / self.ridge
+        self.wanted: Floats = self.centre + self.residuals / self.ridge
 
     def propose(self) -> _Move:
         self.steps += 1
         if not len(members := self.free.nonzero()[0]):
             members = self._free_one()
-        change = self.clipped - self.weights
-        change[members] = 0
-        missing = self.total - (self.weights + change).sum()
-        unmet = self.ridge * (self.wanted - self.weights)[members]
-        step = self.system.step(members, change, unmet, missing, self.ridge)
+        assumed = self.clipped.copy()
+        assumed[members] = kept = self.weights[members]
+        unmet = self.ridge * (self.wanted[members] - kept)
+        missing = self.total - np.add.reduce(assumed)
+        step = self.system.step(members, assumed - self.weights, unmet, missing, self.ridge)
 
         velocity = step.decision / -self.ridge
-        aim = self.wanted + velocity
-        errors = np.abs(self.box.clip(aim) - np.where(self.free, aim, self.clipped))
+        wanted = self.wanted + velocity
+        clipped = self.box.clip(wanted)
+        assumed[members] = wanted[members]
+        errors = np.abs(clipped - assumed)
         surprises = (errors > 4 * EPS * self.mass / self.system.longest).nonzero()[0]
-        return _Move(step, velocity, surprises, len(surprises) / len(members))
+        surprise = len(surprises) / len(members)
+        return _Move(step, velocity, wanted, clipped, errors, surprises, surprise)
 
     def take(self, move: _Move, t: float) -> None:
-        self.weights += t * move.step.weights
-        self.residuals -= t * move.step.decision
-        self.moved += t * move.step.w
-        self.wanted += t * move.velocity
-        self.clipped = self.box.clip(self.wanted)
+        if t == 1:
+            weights, w, self.wanted, self.clipped = *move.step[:2], move.wanted, move.clipped
+        else:
+            weights, w = t * move.step.weights, t * move.step.w
+            self.wanted = self.wanted + t * move.velocity
+            self.clipped = self.box.clip(self.wanted)
+        self.weights = self.weights + weights
+        self.moved += w
         self.free = self.clipped == self.wanted
 
     def reckless(self, move: _Move) -> bool:
         """Whether a step takes many points, or any point far, past a bound."""
         if move.surprise > 0.5 and len(move.surprises) > 3:
             return True
-        aim = self.weights + move.step.weights
-        return bool(np.abs(aim).max() > 10 * np.abs(self.box.clip(aim)).max())
+        return bool(move.surprise and move.errors @ self.free > 10 * np.abs(move.clipped).max())
 
     def converged(self, tolerance: float) -> bool:
         error = self.ridge * np.abs(self.clipped - self.centre).max()
@@ -167,6 +178,9 @@ class _Newton:
         if not len(points := move.surprises):
             return 1.0
         curvature = move.step.square - (move.velocity * self.free) @ move.step.decision
+        # The bends can't undo more than the step gains, so the whole step goes downhill.
+        if move.errors @ np.abs(move.step.decision) < 0.45 * curvature:
+            return 1.0
         speed, wanted, free = move.velocity[points], self.wanted[points], self.free[points]
         room = Box(self.box.low[points] - wanted, self.box.high[points] - wanted)
         corners = np.concatenate([room.low / speed, room.high / speed, _WHOLE_STEP])
@@ -190,7 +204,6 @@ class _Newton:
         if abs(missing) <= 4 * EPS * np.abs(clipped).sum():
             missing = 0
         nearest = np.lexsort((np.abs(shifts), shifts * np.sign(missing) < 0))[:1]
-        self.residuals += self.ridge * shifts[nearest]
         self.wanted += shifts[nearest]
         self.wanted[nearest] = clipped[nearest]
         self.clipped = self.box.clip(self.wanted)

@@ -91,7 +91,8 @@ class FeatureSpace(Space):
 
     def __init__(self, X: Floats, kernel: Kernel, features: Floats) -> None:
         # Taking the first point out first centres a constant column to exactly zero.
-        self.origin = features[0] + np.full(len(X), 1 / len(X)) @ (features - features[0])
+        features = np.asfortranarray(features)
+        self.origin = features[0] + (features - features[0]).sum(axis=0) / len(X)
         self.features = features - self.origin
         self.magnitudes = np.abs(self.features)
         squares = np.einsum("ij,ij->i", self.features, self.features)
@@ -133,7 +134,7 @@ class MonomialSpace(FeatureSpace):
     def __init__(self, X: Floats, kernel: Polynomial) -> None:
         self.exponents, factors = kernel.expansion(X.shape[1])
         self.scales = np.sqrt(factors)
-        features = np.ascontiguousarray(monomials(X, self.exponents) * self.scales)
+        features = monomials(X, self.exponents) * self.scales
         super().__init__(X, kernel, finite(features))
         # Unlike coordinates, monomials are rounded before they are centred.
         self.magnitudes = np.abs(features) * self.exponents.any(axis=1) + self.magnitudes

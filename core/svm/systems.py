@@ -16,11 +16,11 @@ from core.svm.cholesky import solve_gram
 
 
 class Step(NamedTuple):
-    """The changes in the weights, in f at every point and in w, with ‖Δw‖²."""
+    """The changes in the weights, in w and in f at every point, with ‖Δw‖²."""
 
     weights: Floats
-    decision: Floats
     w: Floats
+    decision: Floats
     square: float
 
 
@@ -65,7 +65,7 @@ class GramSystem(System):
         solution = np.linalg.solve(matrix.T, right)
         change[free] = solution[:m]
         scores = self.K @ change
-        return Step(change, scores + solution[m] * self.unit, change, float(change @ scores))
+        return Step(change, change, scores + solution[m] * self.unit, float(change @ scores))
 
 
 class LargeGramSystem(System):
@@ -89,7 +89,7 @@ class LargeGramSystem(System):
         clipped = np.delete(np.arange(len(X)), free)
         scores[clipped] += self.kernel.sums(X[free], change[free], X[clipped])
         scores[free] = residuals - ridge * change[free] - shift
-        return Step(change, scores + shift, change, float(change @ scores))
+        return Step(change, change, scores + shift, float(change @ scores))
 
 
 class FeatureSystem(System):
@@ -98,34 +98,37 @@ class FeatureSystem(System):
     rounding = 0.0
 
     def __init__(self, features: Floats, lengths: Floats) -> None:
-        super().__init__(lengths, features.shape[1], 1e-28 * lengths.max() ** 2)
-        self.features = features
+        super().__init__(lengths, features.shape[1], 1e-28 * float(lengths.max()) ** 2)
+        # A point is a column. The last row is a constant feature, whose weight is not penalised.
+        self.constant = float(lengths.sum()) / len(lengths)
+        self.columns = np.empty((self.dimension + 1, len(lengths)))
+        self.columns[:-1], self.columns[-1] = features.T, self.constant
 
     def step(
         self, free: Indices, change: Floats, residuals: Floats, missing: float, ridge: float
     ) -> Step:
-        # Measuring from the free points' mean takes b and the sum out of the system.
-        m, rows = len(free), self.features.take(free, axis=0)
-        mean, level = np.full(m, 1 / m) @ rows, residuals.sum() / m
-        rows -= mean
-        pull = change @ self.features + missing * mean
-        spread, w = _ridge_regression(rows, residuals - level, pull, ridge)
-        change[free] = spread + (missing - spread.sum()) / m
-        decision = self.features @ w + (level - ridge * missing / m - mean @ w)
-        return Step(change, decision, w, float(w @ w))
+        columns, pull = self.columns.take(free, axis=1), self.columns @ change
+        if len(pull) <= len(free) + 200 and ridge > 1e-9 * np.vdot(columns, columns):
+            normal = columns @ columns.T
+            normal.ravel()[: -1 : len(pull) + 1] += ridge
+            pull[-1] = -missing * self.constant
+            w: Floats = np.asarray(np.linalg.solve(normal, columns @ residuals + ridge * pull))
+            change[free] = (residuals - w @ columns) / ridge
+        else:
+            # The normal equations would lose too many digits, or be needlessly large.
+            # Measuring from the free points' mean takes b and the sum out of the system.
+            m = len(free)
+            mean, level = columns[:-1].sum(axis=1) / m, residuals.sum() / m
+            rows, w = columns[:-1].T - mean, np.empty(len(pull))
+            spread, w[:-1] = _by_svd(rows, residuals - level, pull[:-1] + missing * mean, ridge)
+            change[free] = spread + (missing - spread.sum()) / m
+            w[-1] = (level - ridge * missing / m - mean @ w[:-1]) / self.constant
+        return Step(change, w[:-1], w @ self.columns, float(w[:-1] @ w[:-1]))
 
 
-def _ridge_regression(
-    rows: Floats, targets: Floats, pull: Floats, ridge: float
-) -> tuple[Floats, Floats]:
+def _by_svd(rows: Floats, targets: Floats, pull: Floats, ridge: float) -> tuple[Floats, Floats]:
     """δ and w, where ridge·δ + rows·w = targets and w = pull + δ·rows."""
     m, d = rows.shape
-    if d <= m + 200 and ridge > 1e-9 * np.vdot(rows, rows):
-        normal = rows.T @ rows
-        normal.ravel()[:: d + 1] += ridge
-        w = np.asarray(np.linalg.solve(normal, targets @ rows + ridge * pull), dtype=np.float64)
-        return (targets - rows @ w) / ridge, w
-    # The normal equations would lose too many digits here.
     U, S, V = np.linalg.svd(rows, full_matrices=False)
     along, pull_along, damping = targets @ U, V @ pull, S * S + ridge
     spread = U @ ((along - S * pull_along) / damping)

@@ -2,15 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.cli.known_answers import FILE_CASES, POINT_CASES
+from tests.known_answers import FILE_CASES, POINT_CASES, check
 
 COURSE_FILES = Path(__file__).parents[3] / "shared" / "data"
-
-
-def check(result, expected):
-    for key, value in expected.items():
-        exact = value is None or isinstance(value, str)
-        assert result[key] == (value if exact else pytest.approx(value, rel=1e-5, abs=1e-5)), key
 
 
 @pytest.mark.parametrize("name", POINT_CASES)

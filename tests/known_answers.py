@@ -1,5 +1,14 @@
 """Inputs with known answers: the points or the file, the flags, and the JSON to expect."""
 
+import pytest
+
+
+def check(result, expected):
+    for key, value in expected.items():
+        exact = value is None or isinstance(value, str)
+        assert result[key] == (value if exact else pytest.approx(value, rel=1e-5, abs=1e-5)), key
+
+
 POINT_CASES = {
     "three points, perceptron": (
         [[3, 3, 1], [4, 3, 1], [1, 1, -1]],

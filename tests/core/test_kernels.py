@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+
+from core import LINEAR, RBF, InvalidInput, KernelModel, Laplacian, Polynomial, Sigmoid
+from tests.core.svm_reference import gram
+
+KERNELS = [
+    LINEAR,
+    Polynomial(4, 0.5, -1),
+    Polynomial(2, 2, 0),
+    RBF(0.5),
+    Laplacian(2),
+    Sigmoid(1, 1),
+]
+
+
+@pytest.mark.parametrize("kernel", KERNELS, ids=repr)
+def test_matrix_decision_and_grid_follow_the_formula(kernel):
+    rng = np.random.default_rng(0)
+    X, weights, xs, ys = (
+        rng.normal(size=(300, 2)),
+        rng.normal(size=300),
+        np.linspace(-2, 2, 30),
+        np.linspace(-1, 3, 20),
+    )
+    Z = np.array([(x, y) for y in ys for x in xs])
+    K, model = gram(kernel, X, Z).astype(float), KernelModel(kernel, X, weights, 0.5)
+    assert np.allclose(kernel(X, Z), K, rtol=1e-12, atol=1e-13)
+    assert model.decision(Z) == pytest.approx(weights @ K - 0.5)
+    assert model.grid(xs, ys) == pytest.approx((weights @ K - 0.5).reshape(20, 30))
+
+
+@pytest.mark.parametrize("d", [2, 20])
+@pytest.mark.parametrize(("scale", "offset"), [(0.1, 1e9), (100, 0), (1e200, 0)])
+def test_rbf_is_accurate_for_far_and_spread_points(d, scale, offset):
+    X = np.random.default_rng(0).normal(size=(200, d)) * scale + offset
+    assert np.abs(RBF()(X, X + 0.1) - gram(RBF(), X, X + 0.1)).max() < 1e-14
+
+
+@pytest.mark.parametrize("arguments", [(0,), (2.5,), (101,), (2, 0), (2, 1, np.inf)])
+def test_bad_parameters_are_refused(arguments):
+    with pytest.raises(InvalidInput):
+        Polynomial(*arguments)
+
+
+@pytest.mark.parametrize(("Z", "cause"), [([[1e40]], "too large"), ([[1, 2]], "1 features")])
+def test_decision_refuses_what_it_cannot_compute(Z, cause):
+    with pytest.raises(InvalidInput, match=cause):
+        KernelModel(Polynomial(10), np.ones((1, 1)), np.ones(1), 0).decision(Z)
