@@ -15,7 +15,7 @@ from starlette.responses import PlainTextResponse
 from starlette.types import Receive, Scope, Send
 
 from marginlab.server.lanes import Busy, Lane
-from marginlab.server.protocol import Tag
+from marginlab.server.protocol import Niceness, Tag
 
 MAX_BODY_BYTES = 64 * 2**20
 # For all bodies together. A small one is let in even when large ones have used it up.
@@ -39,9 +39,9 @@ class Api:
         # Two more than the cores: one user's slow request, and the one that user has just
         # abandoned, leave the lane its full width.
         size = min(os.cpu_count() or 2, 8) + 2
-        self.quick = Lane(size, niceness=0, wait_seconds=0.5, work_seconds=20)
-        self.heavy = Lane(size, niceness=10, wait_seconds=0.5, work_seconds=120)
-        self.studies = Lane(size - 1, niceness=19, wait_seconds=0.1, work_seconds=300)
+        self.quick = Lane(size, Niceness.QUICK, wait_seconds=0.5, work_seconds=20)
+        self.heavy = Lane(size, Niceness.HEAVY, wait_seconds=0.5, work_seconds=120)
+        self.studies = Lane(size - 1, Niceness.STUDY, wait_seconds=0.1, work_seconds=300)
         self.lanes = (self.quick, self.heavy, self.studies)
         self.held_bytes = 0
         self._stopping = False

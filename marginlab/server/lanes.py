@@ -102,6 +102,7 @@ class Lane:
         self.taken = 0
         self.workers: set[Worker] = set()
         self._places = asyncio.Semaphore(self.size)
+        self._starting = asyncio.Lock()
         self._idle: asyncio.LifoQueue[Worker] = asyncio.LifoQueue()
         self._chores: set[asyncio.Task[None]] = set()
 
@@ -140,7 +141,8 @@ class Lane:
             await worker.stop()
 
     async def _warm_up(self, worker: Worker) -> None:
-        await worker.ask(Tag.HELLO)
+        async with self._starting:  # several at once would crowd out the workers that are ready
+            await worker.ask(Tag.HELLO)
         self._idle.put_nowait(worker)
 
     async def _give_back(self, worker: Worker) -> None:

@@ -11,6 +11,12 @@ from enum import IntEnum
 HEADER = struct.Struct("<BI")  # tag, payload length
 
 
+class Niceness(IntEnum):
+    QUICK = 0
+    HEAVY = 10
+    STUDY = 19
+
+
 class Tag(IntEnum):
     HELLO = 0
     START = 1

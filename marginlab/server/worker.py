@@ -6,43 +6,91 @@ import os
 import signal
 import struct
 import sys
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from threading import Thread
+from typing import BinaryIO
 
 import psutil
 
-from marginlab.server.protocol import HEADER, Tag
+from marginlab.server.protocol import HEADER, Niceness, Tag
+
+# A job that has computed for this long is no click, and drops to the priority of heavy work.
+SLOW_SECONDS = 0.04
+
+Job = Iterator[tuple[Tag, bytes]]
 
 
 def main(server: int, niceness: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server
     _give_way(niceness)
-    threading.Thread(target=_end_with, args=[server], daemon=True).start()
     # LAPACK prints its complaints, which must not land among the replies.
-    replies_to = os.dup(sys.stdout.fileno())
+    desk = Desk(sys.stdin.buffer, os.fdopen(os.dup(sys.stdout.fileno()), "wb"))
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    while True:
+        # On Linux a priority belongs to a thread and can't be raised again, so a fresh thread
+        # takes over after each slow job.
+        desk.demoted = False
+        thread = Thread(target=desk.serve)
+        thread.start()
+        while thread.is_alive():
+            # A killed server closes the pipe, but a long fit would not look at it for minutes.
+            if not psutil.pid_exists(server):
+                os._exit(1)
+            if sys.platform == "linux" and niceness < Niceness.HEAVY and desk.is_slow():
+                desk.demoted = True
+                with suppress(ProcessLookupError):
+                    os.setpriority(os.PRIO_PROCESS, thread.native_id or 0, Niceness.HEAVY)
+            thread.join(SLOW_SECONDS / 2)
 
-    from marginlab.jobs import warm_up  # slow, so it comes after the priority is set
+
+class Desk:
+    def __init__(self, requests: BinaryIO, replies: BinaryIO) -> None:
+        self.requests, self.replies = requests, replies
+        self.demoted = False
+        self._job: Job = iter(())
+        self._began: float | None = None
+
+    def is_slow(self) -> bool:
+        began = self._began
+        return began is not None and time.process_time() - began > SLOW_SECONDS
+
+    def serve(self) -> None:
+        try:
+            while not self.demoted:
+                self._reply()
+        except (OSError, struct.error):  # a pipe broke or ran dry: the server has gone
+            os._exit(0)
+        except Exception:
+            logging.exception("A worker could not start")
+            os._exit(1)
+
+    def _reply(self) -> None:
+        tag, length = HEADER.unpack(self.requests.read(HEADER.size))
+        if tag != Tag.NEXT:
+            self._job = _answers(self.requests.read(length)) if tag == Tag.START else _greeting()
+        self._began = time.process_time()
+        tag, payload = next(self._job, (Tag.LAST, b""))
+        self._began = None
+        self.replies.writelines([HEADER.pack(tag, len(payload)), payload])
+        self.replies.flush()
+        if tag != Tag.MORE:
+            self._job = iter(())  # lets go of the request
+
+
+# The jobs are imported late, so that loading them gives way to clicks as any slow job does.
+
+
+def _greeting() -> Job:
+    from marginlab.jobs import warm_up
 
     warm_up()
     gc.freeze()
-    requests = sys.stdin.buffer
-    job: Iterator[tuple[Tag, bytes]] = iter(())
-    with suppress(OSError, struct.error), os.fdopen(replies_to, "wb") as pipe:
-        while True:  # until a pipe breaks or runs dry, as the server has gone
-            tag, length = HEADER.unpack(requests.read(HEADER.size))
-            if tag == Tag.START:
-                job = _replies(requests.read(length))
-            tag, payload = next(job, (Tag.LAST, b""))
-            pipe.writelines([HEADER.pack(tag, len(payload)), payload])
-            pipe.flush()
-            if tag != Tag.MORE:
-                job = iter(())  # lets go of the request
+    yield Tag.LAST, b""
 
 
-def _replies(request: bytes) -> Iterator[tuple[Tag, bytes]]:
+def _answers(request: bytes) -> Job:
     from core import InvalidInput, NotSeparable
     from marginlab.jobs import run_job
 
@@ -61,19 +109,11 @@ def _replies(request: bytes) -> Iterator[tuple[Tag, bytes]]:
 
 
 def _give_way(niceness: int) -> None:
-    if sys.platform == "win32":
-        if niceness:
-            lowest, low = psutil.IDLE_PRIORITY_CLASS, psutil.BELOW_NORMAL_PRIORITY_CLASS
-            psutil.Process().nice(lowest if niceness == 19 else low)
-    else:
+    if sys.platform != "win32":
         os.nice(niceness)
-
-
-def _end_with(server: int) -> None:
-    """A server that is killed closes the pipe, but a long fit would not look at it for minutes."""
-    while psutil.pid_exists(server):
-        time.sleep(0.5)
-    os._exit(1)
+    elif niceness:
+        lowest, low = psutil.IDLE_PRIORITY_CLASS, psutil.BELOW_NORMAL_PRIORITY_CLASS
+        psutil.Process().nice(lowest if niceness == Niceness.STUDY else low)
 
 
 if __name__ == "__main__":

@@ -115,11 +115,29 @@ def test_static_files_are_compressed_and_kept(course):
 
 
 def test_large_bodies_pass_and_other_sites_do_not(course):
-    body = b'{"page": "svm", "scene": {}}' + b" " * 2**21
+    body = b'{"page": "svm", "scene": {}}' + b" " * 2**23
     with httpx.Client(base_url=course.url, trust_env=False, timeout=60) as client:
-        for origin, status in [(course.url.removesuffix("/marginlab"), 200), ("null", 403)]:
+        # A refusal comes before the body is in, and nginx must not take that for a dead replica.
+        for origin, status in [*[("null", 403)] * 20, (course.url.removesuffix("/marginlab"), 200)]:
             response = client.post("_marginlab/api/still", content=body, headers={"Origin": origin})
             assert response.status_code == status
+
+
+def test_play_gets_through_a_server_that_keeps_saying_busy(course, page):
+    asked = []
+
+    def crowded(route):
+        asked.append(route.request.url.rpartition("/")[2])
+        if asked[-1] == "run" and asked.count("run") > 2:
+            return route.continue_()
+        return route.fulfill(status=503, body="The server is busy.", content_type="text/plain")
+
+    page.route(re.compile("/api/(run|study)"), crowded)
+    with page.expect_response(re.compile(r"/run\?spare")):
+        page.goto(f"{course.url}/svm?dataset=moons&n=200&kernel=rbf")
+    page.get_by_role("button", name="Play", exact=True).click()
+    page.wait_for_function("document.querySelector('[data-testid=stage]').dataset.steps > 0")
+    assert asked.count("run") == 3
 
 
 def test_a_lab_goes_on_when_a_replica_is_killed(course, page):

@@ -1,12 +1,16 @@
 """Time budgets, abandoned work, overload and crashes, with real workers behind real sockets."""
 
 import asyncio
+import os
+import sys
+from contextlib import suppress
 
 import psutil
 import pytest
 
 from marginlab.server import api as api_module
 from marginlab.server import lanes
+from marginlab.server.protocol import Niceness
 from tests.server.helpers import (
     LONG_FIT,
     LONG_STUDY,
@@ -86,6 +90,23 @@ async def test_slow_requests_hold_up_neither_a_click_nor_play():
             task.cancel()
         await until(lambda: not api.quick.taken and not api.heavy.taken)
         assert (await client.post("run?spare", json=SMALL)).status_code == 200
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux gives a thread its own priority")
+async def test_a_slow_job_in_the_quick_lane_loses_its_priority_for_that_job_alone():
+    def lowered(pid):
+        with suppress(ProcessLookupError):  # a thread has just ended
+            threads = psutil.Process(pid).threads()
+            return max(os.getpriority(os.PRIO_PROCESS, each.id) for each in threads)
+
+    if os.nice(0) >= Niceness.HEAVY:
+        pytest.skip("the tests themselves run at a low priority")
+    async with serving(size=1) as (api, client):
+        pid = await ready_worker(client, api.quick, "still")
+        await until(lambda: lowered(pid) == os.nice(0))  # after loading, which was slow too
+        slow = asyncio.create_task(client.post("still", json=SLOW_STILL))
+        await until(lambda: lowered(pid) == Niceness.HEAVY)
+        slow.cancel()
 
 
 async def test_a_worker_that_crashes_at_work_or_at_rest_is_replaced():
