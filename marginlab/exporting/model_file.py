@@ -8,6 +8,7 @@ import numpy as np
 
 import core
 from core.features import FEATURE_MAPS
+from core.model import PolynomialModel
 from marginlab.exporting.subject import Subject
 
 FORMAT, VERSION = "marginlab-model", 1
@@ -49,12 +50,16 @@ def model_json(subject: Subject) -> str:
 def _parameters(model: core.Model) -> dict[str, object]:
     if isinstance(model, core.LinearModel):
         return {"w": model.w.tolist(), "b": float(model.b)}
-    return {
+    parameters: dict[str, object] = {
         "kernel": {"name": model.kernel.title.lower(), **asdict(model.kernel)},
         "support": model.support.tolist(),
         "weights": model.weights.tolist(),
         "b": float(model.b),
     }
+    if isinstance(model, PolynomialModel):
+        parameters["exponents"] = model.exponents.tolist()
+        parameters["coefficients"] = model.coefficients.tolist()
+    return parameters
 
 
 def read_model(text: str) -> core.Model:
@@ -68,7 +73,11 @@ def read_model(text: str) -> core.Model:
             return core.LinearModel(np.array(document["w"], dtype=float), b)
         kernel = _KERNELS[document["kernel"].pop("name")](**document["kernel"])
         support = np.array(document["support"], dtype=float).reshape(-1, len(document["features"]))
-        return core.KernelModel(kernel, support, np.array(document["weights"], dtype=float), b)
+        weights = np.array(document["weights"], dtype=float)
+        if "exponents" not in document:
+            return core.KernelModel(kernel, support, weights, b)
+        expanded = np.array(document["exponents"]), np.array(document["coefficients"], dtype=float)
+        return PolynomialModel(kernel, support, weights, b, *expanded)
     except (ValueError, TypeError, KeyError, AttributeError):
         raise core.InvalidInput(
             f"This is not a whole {FORMAT} file of version {VERSION}."

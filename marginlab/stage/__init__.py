@@ -30,9 +30,7 @@ def stage(page: str, controls: Sequence[Control], advanced: Sequence[Control] = 
     Edits go straight from the browser to the stage's routes, and never rerun the script.
     """
     query, example = st.query_params.to_dict(), VIEWS[page].example
-    opening: dict[str, object] = {
-        "example": not FIELDS.keys() & map(str.lower, query)
-    }
+    opening: dict[str, object] = {"example": not FIELDS.keys() & map(str.lower, query)}
     try:
         scene = from_link(query, example)
     except InvalidInput as error:

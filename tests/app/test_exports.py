@@ -24,7 +24,9 @@ def export(what, page, **scene):
 def test_points_read_back_and_names_stay_text():
     points = [[0.1 + 0.2, 1e-7, 1], [-1 / 3, 12345.678, -1]]
     text = export("points", "svm", points=points, **NAMED)
-    assert not any(cell.startswith(("=", "@")) for cell in next(csv.reader([text[1:].split("\r")[0]])))
+    assert not any(
+        cell.startswith(("=", "@")) for cell in next(csv.reader([text[1:].split("\r")[0]]))
+    )
     back = select(read_table(text.encode(), "points.csv"), Choices())
     assert np.column_stack([back.X, back.y]).tolist() == points
     assert [list(back.features), list(back.classes)] == list(NAMED.values())

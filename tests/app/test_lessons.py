@@ -19,7 +19,9 @@ from marginlab.views import VIEWS
 MANUAL = (ROOT / "docs" / "lessons.md").read_text(encoding="utf-8")
 EXAMPLE = re.search(r"```toml\n(.*?)```", MANUAL, re.S)[1]
 LESSONS = library() | {"the manual's": read_lesson(EXAMPLE)}
-STEPS = {f"{n} {k}": step for n, lesson in LESSONS.items() for k, step in enumerate(lesson.steps, 1)}
+STEPS = {
+    f"{n} {k}": step for n, lesson in LESSONS.items() for k, step in enumerate(lesson.steps, 1)
+}
 
 
 @pytest.mark.parametrize("step", STEPS.values(), ids=STEPS)
@@ -28,7 +30,9 @@ def test_what_a_lesson_says_is_true(step):
     assert step.false_claims() == []
     text = step.prompt + step.explain
     assert step.quoted(text).count("none") == text.count("none")
-    assert all(answer(VIEWS[step.page], Ask(scene))["frames"] for scene in (step.before, step.after))
+    assert all(
+        answer(VIEWS[step.page], Ask(scene))["frames"] for scene in (step.before, step.after)
+    )
     if step.goal:
         assert not check_task(list(step.goal), Ask(step.before))["solved"]
         assert check_task(list(step.goal), Ask(step.after))["solved"]

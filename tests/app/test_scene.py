@@ -38,7 +38,9 @@ coordinates = st.floats(-1e100, 1e100) | st.integers(-9999, 9999).map(lambda k: 
 
 
 @seeded
-@given(arrays(float, st.tuples(st.integers(0, 9), st.integers(1, 3)), elements=coordinates), st.data())
+@given(
+    arrays(float, st.tuples(st.integers(0, 9), st.integers(1, 3)), elements=coordinates), st.data()
+)
 def test_a_scene_comes_back_exactly(X, data):
     y = data.draw(arrays(float, len(X), elements=st.sampled_from([-1.0, 1.0])))
     points, text = Points.checked(X, y), st.text(max_size=8)
@@ -65,7 +67,12 @@ def test_saved_links_open_whole(sample):
 def test_a_saved_scene_file_opens_whole():
     page, scene = from_file((SAMPLES / "scene-v1.json").read_text("utf-8"))
     assert (page, scene.points.rows(), scene.test.rows()) == ("svm", THREE, [[0.5, -2, -1]])
-    assert (scene.kernel, scene.gamma, scene.step, scene.classes) == ("rbf", 0.5, 2, ("a,b", "=1+1"))
+    assert (scene.kernel, scene.gamma, scene.step, scene.classes) == (
+        "rbf",
+        0.5,
+        2,
+        ("a,b", "=1+1"),
+    )
 
 
 def test_the_defaults_of_version_1_never_change():
@@ -120,7 +127,9 @@ def test_a_large_scene_has_no_link():
 
 
 @seeded
-@given(st.dictionaries(names, st.text("0123456789,;.-eAnxz_%", max_size=12) | st.text(), max_size=3))
+@given(
+    st.dictionaries(names, st.text("0123456789,;.-eAnxz_%", max_size=12) | st.text(), max_size=3)
+)
 def test_any_link_gives_a_scene_or_a_clear_error(query):
     with suppress(InvalidInput):
         assert isinstance(from_link(query, {}), Scene)

@@ -105,7 +105,13 @@ def test_an_update_shows_its_own_numbers_tip_to_tail():
     picture = still("perceptron", points=THREE, step=2)
     assert "(3, 3, 1) − (1, 1, 1) = (2, 2, 0)" in plain(shown(picture)["formula"])
     assert "= −7" in plain(shown(picture)["formula"])
-    assert re.findall(r"[\d.]+", plain(shown(picture)["facts"])) == ["2", "1", "5.099", "0.4714", "117"]
+    assert re.findall(r"[\d.]+", plain(shown(picture)["facts"])) == [
+        "2",
+        "1",
+        "5.099",
+        "0.4714",
+        "117",
+    ]
     (update,), (w,) = marks(picture, "arrow", color="update"), marks(picture, "arrow", color="w")
     assert (update["start"], update["end"], w["end"]) == ([3, 3], [2, 2], [2, 2])
     assert marks(picture, "glow")[0]["indices"].tolist() == [2]
@@ -169,7 +175,9 @@ def test_the_field_and_the_probe_of_the_seven_point_example():
 def test_an_own_separator_gives_a_looser_bound_or_none():
     # x₁ = 2 has w̃ = (1, 0, −2), so ρ = 1/√5, and R² = 26.
     for ends in ([2, 0, 2, 5], [2, 5, 2, 0]):
-        assert "= 130 with your line" in plain(shown(still("bound", points=THREE, separator=ends))["formula"])
+        assert "= 130 with your line" in plain(
+            shown(still("bound", points=THREE, separator=ends))["formula"]
+        )
     assert "gives no bound" in says(still("bound", points=THREE, separator=[3.5, 0, 3.5, 5]))
 
 
@@ -189,7 +197,9 @@ def test_each_edge_of_the_cone_just_separates(seed):
 
 @pytest.mark.parametrize("lift", ["quadratic", "paraboloid", "saddle", "kernel"])
 def test_the_lifted_product_equals_the_kernel(lift):
-    frame = shown(still("kernels", dataset="circles", lift=lift, kernel="rbf", gamma=0.1, pair=[3, 8]))
+    frame = shown(
+        still("kernels", dataset="circles", lift=lift, kernel="rbf", gamma=0.1, pair=[3, 8])
+    )
     product, kernel = re.findall(r"<b>(.*?)</b>", frame["formula"])
     assert product == kernel
 

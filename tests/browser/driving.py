@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 THREE = "points=3,3,1;4,3,1;1,1,-1"
 PAGES = ["/", "/bound", "/svm", "/solvers", "/kernels", "/risk", "/lessons"]
-PATIENCE = int(__import__("os").environ.get("P", 30_000))
+PATIENCE = 30_000
 expect.set_options(timeout=PATIENCE)
 
 

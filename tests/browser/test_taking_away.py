@@ -61,7 +61,9 @@ def test_the_offline_page_replays_with_no_network(user, visitor, tmp_path):
 
 def test_code_and_qr(user):
     user.open(f"/svm?{THREE}").share("Python code")
-    assert "core.fit_svm(X, y, lam=0.01" in user.page.get_by_role("textbox", name="code").input_value()
+    assert (
+        "core.fit_svm(X, y, lam=0.01" in user.page.get_by_role("textbox", name="code").input_value()
+    )
     user.press("Close")
     user.share("QR code for the room")
     expect(user.page.get_by_role("dialog")).to_contain_text("--host 0.0.0.0")

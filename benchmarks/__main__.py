@@ -1,0 +1,56 @@
+"""Every benchmark, with each peer in the same run, printed as Markdown: python -m benchmarks"""
+
+import argparse
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from benchmarks import chores, classroom, fits, interaction
+from benchmarks.harness import ROOT
+
+PARTS = ("fits", "browser", "chores", "classroom")
+
+
+def cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+    return f"{value:,}" if type(value) is int else str(value)
+
+
+def print_table(title: str, rows: Iterable[Mapping[str, object]]) -> None:
+    print(f"\n## {title}\n")
+    for k, row in enumerate(rows):
+        if k == 0:
+            print("|", " | ".join(row), "|\n" + "|---" * len(row) + "|")
+        print("|", " | ".join(map(cell, row.values())), "|", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("--only", choices=PARTS, action="append", help="one part; can be repeated")
+    parser.add_argument("--quick", action="store_true", help="fewer sizes and samples")
+    parser.add_argument("--seed", type=int, default=2027)
+    parser.add_argument(
+        "--baseline",
+        type=Path,
+        default=ROOT.parent / "shared" / "baseline",
+        help="the folder of the ordinary Streamlit page; without it, its rows are left out",
+    )
+    options = parser.parse_args()
+    parts, seed, quick = options.only or PARTS, options.seed, options.quick
+    print(f"Seed {seed}, {os.cpu_count()} cores")
+    if "fits" in parts:
+        rows = fits.run(quick=quick, seed=seed)
+        print_table("Each fit", rows)
+        print_table("Fits, as geometric means", fits.summary(rows))
+    if "browser" in parts:
+        for title, rows in interaction.run(options.baseline, seed, quick):
+            print_table(title, rows)
+    if "chores" in parts:
+        print_table("Everything else", chores.run(seed))
+    if "classroom" in parts:
+        print_table("A class of 100", classroom.run(quick))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,221 @@
+"""The app in Chromium, against the ordinary Streamlit page, svmjs and the display."""
+
+import random
+import runpy
+import sys
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import numpy as np
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from benchmarks.harness import ROOT, Server, launch_chromium, running
+from marginlab.scene.links import to_link
+from marginlab.scene.points import Points
+from marginlab.scene.table import Scene
+from marginlab.shell import PAGES
+
+Row = dict[str, Any]
+SVMJS = ROOT / ".ci" / "node_modules" / "svm" / "lib" / "svm.js"
+WATCH = Path(__file__).with_name("watch.js")
+FRESH = "watch.stage.fresh === 'true'"
+FRAME_MS = 1000 / 60
+# The baseline's problem: a noisy disc in a ring, with C = 1.
+GAMMA, FIELD = 4.0, 96
+
+
+def disc(n: int, seed: int) -> Scene:
+    rng = np.random.default_rng(seed)
+    X = rng.uniform(-0.95, 0.95, (n, 2)).round(2)
+    points = Points.checked(X, np.linalg.norm(X, axis=1) + rng.normal(0, 0.08, n) < 0.65)
+    return Scene(points=points, kernel="rbf", gamma=GAMMA, lam=1 / (2 * n), view=(-1, 1, -1, 1))
+
+
+def opened(browser: Browser, url: str, *, settle: bool = True) -> Page:
+    page = browser.new_page(viewport={"width": 1366, "height": 768})
+    page.add_init_script(path=WATCH)
+    page.goto(url)
+    page.wait_for_function(FRESH, timeout=120_000)
+    if settle:
+        page.wait_for_selector(".main-svg", timeout=120_000)
+        page.wait_for_timeout(1500)
+    return page
+
+
+def latency(page: Page, act: Callable[[], object], test: str) -> float:
+    page.evaluate(f"() => {{ watch.shown = watch.whenShown(() => {test}); }}")
+    act()
+    return float(page.evaluate("watch.shown.then((at) => at - watch.inputAt)"))
+
+
+def click_ms(page: Page, rng: random.Random) -> float:
+    """With the same pauses around the click as the baseline's timer makes."""
+    box, count = page.get_by_test_id("stage").bounding_box(), page.evaluate("watch.stage.points")
+    assert box
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.move(x + rng.uniform(-250, 250), y + rng.uniform(-250, 250))
+    page.wait_for_timeout(150)
+
+    def press() -> None:
+        page.mouse.down()
+        page.mouse.up()
+
+    elapsed = latency(page, press, f"watch.stage.points > {count} && {FRESH}")
+    page.wait_for_timeout(400)
+    return elapsed
+
+
+def svmjs_ms(browser: Browser, scene: Scene) -> float:
+    assert scene.points
+    with browser.new_page() as page:
+        page.add_script_tag(path=SVMJS)
+        timed = """([X, y, rbfsigma, side]) => {
+          const [start, svm] = [performance.now(), new svmjs.SVM()];
+          svm.train(X, y, { C: 1, kernel: "rbf", rbfsigma });
+          const at = (k) => (2 * k) / (side - 1) - 1;
+          for (let k = 0; k < side * side; k++) svm.marginOne([at(k % side), at((k / side) | 0)]);
+          return performance.now() - start;
+        }"""
+        data = [scene.points.X.tolist(), scene.points.y.tolist(), (2 * GAMMA) ** -0.5, FIELD]
+        return float(page.evaluate(timed, data))
+
+
+def clicks(browser: Browser, url: str, baseline: Path, seed: int, quick: bool) -> Iterator[Row]:
+    rng, samples = random.Random(seed), 9 if quick else 31
+    for n in (200,) if quick else (200, 1000):
+        with opened(browser, f"{url}/svm?{to_link(disc(n, seed))}") as page:
+            ours = median(click_ms(page, rng) for _ in range(samples))
+        work = f"Click to new boundary, RBF, {n:,} points"
+        if n == 200 and baseline.is_dir():
+            timer = runpy.run_path(str(baseline / "measure.py"))
+            with timer["serve"](baseline / "app.py") as at, timer["open_page"](browser, at) as page:
+                theirs = median(filter(None, (timer["click"](page, rng) for _ in range(samples))))
+            yield against(work, ours, "ordinary Streamlit", theirs)
+        if SVMJS.exists():
+            runs = [svmjs_ms(browser, disc(n, seed)) for _ in range(3 if n == 200 else 1)]
+            yield against(work, ours, "svmjs", median(runs))
+
+
+def against(work: str, ours: float, peer: str, theirs: float) -> Row:
+    return {
+        "Work": work,
+        "Ours (ms)": ours,
+        "Peer": peer,
+        "Peer (ms)": theirs,
+        "Ratio": theirs / ours,
+    }
+
+
+def starts(browser: Browser, baseline: Path, quick: bool) -> Iterator[Row]:
+    """Each sample has a new server, and each visit an empty browser cache."""
+    flags = ["--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
+    theirs = [sys.executable, "-m", "streamlit", "run", "app.py", *flags]
+    theirs.append("--browser.gatherUsageStats=false")
+    link = f"/svm?{to_link(disc(200, 0))}"
+
+    def sample(server: Server, path: str, ready: str) -> list[float]:
+        moments = [time.perf_counter()]
+        with running(server):
+            for _ in range(2):
+                with browser.new_page() as page:
+                    page.goto(server.url + path, wait_until="commit")
+                    page.wait_for_function(f"document.querySelector({ready!r})", timeout=120_000)
+                    moments.append(time.perf_counter())
+                    page.wait_for_timeout(1000)
+                moments.append(time.perf_counter())
+        return [1000 * (moments[1] - moments[0]), 1000 * (moments[3] - moments[2])]
+
+    samples = [
+        sample(Server(), link, "[data-fresh=true]")
+        + sample(Server(theirs, folder=baseline), "/", ".contourlevel path")
+        for _ in range(2 if quick else 7)
+    ]
+    cold, warm, their_cold, their_warm = np.median(samples, axis=0).tolist()
+    yield against("Command to a usable plane", cold, "ordinary Streamlit", their_cold)
+    yield against("Address to a usable plane", warm, "ordinary Streamlit", their_warm)
+
+
+def rate_while(page: Page, seconds: float, act: Callable[[float], object]) -> Row:
+    """Frames, and frames with new numbers in them, while `act` is called with the time."""
+    read = "() => document.querySelector('.formula').textContent"
+    page.evaluate(f"() => {{ watch.seen = watch.frames({seconds}, {read}); }}")
+    start = time.perf_counter()
+    while (elapsed := time.perf_counter() - start) < seconds:
+        act(elapsed)
+    at, changed = np.array(page.evaluate("watch.seen")).T
+    span, due = (at[-1] - at[0]) / 1000, np.round(np.diff(at) / FRAME_MS).sum()
+    return {
+        "Frames a second": (len(at) - 1) / span,
+        "Dropped (%)": 100 * (1 - (len(at) - 1) / due),
+        "New models a second": changed[1:].sum() / span,
+    }
+
+
+def drag(page: Page, slider: str | None, seconds: float) -> Row:
+    target = page.get_by_role("slider", name=slider) if slider else page.get_by_test_id("stage")
+    box = target.bounding_box()
+    assert box
+    x, y, reach = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, 0.25 * box["width"]
+    page.mouse.move(x, y)
+    page.mouse.down(button="left" if slider else "right")  # a −1 inside the disc always matters
+    mouse = page.context.new_cdp_session(page)
+
+    def move(elapsed: float) -> None:
+        # To and fro at a steady pace, so that every frame has a new place.
+        offset = (reach if slider else 90) * (abs((3 * elapsed + 1) % 4 - 2) - 1)
+        held = {"button": "left", "buttons": 1} if slider else {"button": "right", "buttons": 2}
+        mouse.send(
+            "Input.dispatchMouseEvent", {"type": "mouseMoved", "x": x + offset, "y": y, **held}
+        )
+
+    return rate_while(page, seconds, move)
+
+
+def motion(browser: Browser, url: str, seed: int, quick: bool) -> Iterator[Row]:
+    seconds = 3 if quick else 6
+    rbf, linear = to_link(disc(200, seed)), f"dataset=overlap&n=200&seed={seed}"
+    drags = [("a point", rbf, None), ("λ", rbf, "λ"), ("γ", rbf, "γ"), ("λ", linear, "λ")]
+    for what, link, slider in drags:
+        with opened(browser, f"{url}/svm?{link}") as page:
+            work = f"Dragging {what}, {'RBF' if link == rbf else 'linear'}, 200 points"
+            yield {"Work": work} | drag(page, slider, seconds)
+    runs = {
+        "PLA": "/?dataset=separable&margin=0.02",
+        "SMO, linear": "/svm?dataset=overlap",
+        "SMO, RBF": "/svm?dataset=moons&kernel=rbf&lam=0.001",
+    }
+    for name, path in runs.items():
+        for n in (200, 2000):
+            with opened(browser, f"{url}{path}&n={n}&seed={seed}") as page:
+                page.get_by_role("button", name="Play").click()
+                page.wait_for_function(
+                    "watch.stage.step > 0 && +watch.stage.step < watch.stage.steps"
+                )
+                rates = rate_while(page, seconds, lambda _: time.sleep(0.05))
+                yield {"Work": f"Playing {name}, {n:,} points"} | rates
+
+
+def pages(browser: Browser, url: str) -> Iterator[Row]:
+    with opened(browser, f"{url}/lessons", settle=False) as tour:
+        for name, title in PAGES.items():
+            start = time.perf_counter()
+            with opened(browser, f"{url}/{name}".removesuffix("perceptron"), settle=False):
+                first = 1000 * (time.perf_counter() - start)
+            link = tour.get_by_test_id("stTopNavLink").filter(has_text=title)
+            here = ".apart" if name == "lessons" else f".on-{name}:not(.apart)"
+            switch = latency(tour, link.click, f"document.querySelector('{here}') && {FRESH}")
+            tour.wait_for_timeout(2000)
+            yield {"Page": title, "First paint (ms)": first, "Switch to it (ms)": switch}
+
+
+def run(baseline: Path, seed: int, quick: bool) -> Iterator[tuple[str, list[Row]]]:
+    with sync_playwright() as playwright, launch_chromium(playwright) as browser:
+        with running(Server()) as server:
+            yield "Clicks", list(clicks(browser, server.url, baseline, seed, quick))
+            yield "Dragging and playing", list(motion(browser, server.url, seed, quick))
+            yield "Pages", list(pages(browser, server.url))
+        if baseline.is_dir():
+            yield "Starting", list(starts(browser, baseline, quick))
