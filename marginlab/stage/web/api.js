@@ -19,6 +19,17 @@ function refusal(status, problem) {
 }
 
 /**
+ * Posts a job whose answer has one part, and returns that without waiting for the stream to end.
+ * @param {string} url @param {object} request @param {AbortSignal} [signal]
+ * @returns {Promise<any>}
+ */
+export function answerTo(url, request, signal) {
+  return new Promise((resolve, reject) => {
+    post(url, request, resolve, signal).then(() => reject(new TryLater(false)), reject);
+  });
+}
+
+/**
  * Posts a job, and hands over each part of the answer as it arrives.
  * @param {string} url
  * @param {object} request

@@ -36,7 +36,7 @@ export class Brush {
     this.rows = rows;
     /** Lines and letters grow with the plane, for the back row. */
     this.unit = clamp(Math.min(camera.width, camera.height) / 540, 0.85, 1.7);
-    this.radius = this.unit * clamp(19 / rows.length ** 0.27, 1.6, 7.5);
+    this.radius = Math.round(4 * this.unit * clamp(19 / rows.length ** 0.27, 1.6, 7.5)) / 4;
   }
 
   /** @param {number} size @param {number} [weight] */
@@ -58,6 +58,16 @@ export class Brush {
   fill(color, alpha = 1) {
     this.pen.fillStyle = this.palette.color(color, alpha);
     this.pen.fill();
+  }
+
+  /** Lays another brush's canvas over this one, and takes over its labels. @param {Brush} other */
+  copy(other) {
+    const { pen } = this;
+    pen.save();
+    pen.resetTransform();
+    pen.drawImage(other.pen.canvas, 0, 0);
+    pen.restore();
+    this.#labels.push(...other.#labels);
   }
 
   /** Starts a path through these pixels. @param {Pair[]} corners */

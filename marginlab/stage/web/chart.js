@@ -3,6 +3,7 @@
 
 import { numbers } from "./arrays.js";
 import { el, setHtml } from "./dom.js";
+import { remembering } from "./memory.js";
 import { prepared } from "./plane.js";
 
 /** @typedef {import("./palette.js").Palette} Palette */
@@ -32,6 +33,7 @@ export class Chart {
   #overlay = el("canvas");
   #caption = el("figcaption");
   /** @type {unknown[]} */ #drawnFrom = [];
+  #remembered = remembering();
   #queued = false;
   #closed = false;
   #size = { width: 0, height: 0 };
@@ -59,7 +61,7 @@ export class Chart {
     this.block = block;
     setHtml(this.#caption, this.stage.player.frame?.captions[block.id] ?? block.html);
     if (this.#inputs().some((input, i) => input !== this.#drawnFrom[i])) this.#queue();
-    this.#paintCursor();
+    this.#moveCursor();
   }
 
   close() {
@@ -105,17 +107,24 @@ export class Chart {
         if (customdata?.set) store.change(customdata.set);
       });
     }
-    this.#paintCursor();
+    this.#moveCursor();
     const cost = performance.now() - started;
     const busy = player.moving || !this.stage.resting;
     nextDrawAt = performance.now() + (busy && !first ? Math.min(600, cost / TIME_SHARE) : 0);
   }
 
-  #paintCursor() {
+  #moveCursor() {
+    const { player } = this.stage;
+    const [cursors, ended] = [player.frame?.cursors ?? {}, player.step === undefined];
+    const inputs = [this.#drawnFrom, ended, JSON.stringify(cursors)];
+    this.#remembered(inputs, () => this.#paintCursor(cursors, ended));
+  }
+
+  /** @param {Record<string, number>} cursors @param {boolean} ended the player is at the end */
+  #paintCursor(cursors, ended) {
     const { xaxis, yaxis } = this.#plot._fullLayout ?? {};
     if (!xaxis?.c2p) return;
-    const { player, palette } = this.stage;
-    const cursors = player.frame?.cursors ?? {};
+    const { palette } = this.stage;
     const [x, y] = [this.block.cursor.x, this.block.cursor.y].map((key) => cursors[key ?? ""]);
     const pen = prepared(this.#overlay, this.#size, devicePixelRatio);
     /** @type {(axis: any, value: number) => number} */
@@ -137,10 +146,7 @@ export class Chart {
     else if (x !== undefined) {
       const px = Math.max(xaxis._offset, place(xaxis, x));
       // What the player hasn't reached yet is dimmed.
-      pen.fillStyle = palette.color(
-        "page",
-        this.block.cursor.x === "t" && player.step !== undefined ? 0.6 : 0,
-      );
+      pen.fillStyle = palette.color("page", this.block.cursor.x === "t" && !ended ? 0.6 : 0);
       pen.fillRect(px, yaxis._offset - 7, this.#size.width, yaxis._length + 7);
       pen.fillStyle = palette.color("muted");
       pen.fillRect(px - 0.75, yaxis._offset, 1.5, yaxis._length);

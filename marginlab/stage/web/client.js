@@ -6,7 +6,7 @@
 //
 // benchmarks/student.py follows the same policy.
 
-import { post, TryLater } from "./api.js";
+import { answerTo, post, TryLater } from "./api.js";
 
 const REST_MS = 250;
 const LONGEST_REST_MS = 8000;
@@ -25,7 +25,7 @@ const OUTDATED_MS = 1500;
  */
 
 export class Client {
-  /** @type {{job: string, control: AbortController, since: number} | undefined} */ #current;
+  /** @type {{control: AbortController, since: number} | undefined} */ #current;
   /** @type {AbortController | undefined} */ #run;
   /** @type {{key: string, control: AbortController} | undefined} */ #study;
   /** @type {Picture | undefined} */ #picture;
@@ -94,14 +94,14 @@ export class Client {
   /** @param {string} job */
   async #askForPicture(job) {
     const control = new AbortController();
-    this.#current = { job, control, since: performance.now() };
+    this.#current = { control, since: performance.now() };
     this.#later("slow", SLOW_MS, () => this.listener.onSlow(true));
     const { revision, body } = this.listener.request();
-    let answered = false;
+    /** @type {Picture | undefined} */
+    let picture;
     try {
-      await post(`${this.api}/${job}`, body, (p) => this.#show(p, revision), control.signal);
+      picture = await answerTo(`${this.api}/${job}`, body, control.signal);
       this.listener.onProblem("");
-      answered = true;
     } catch (error) {
       if (error instanceof TryLater) {
         if (!error.busy) this.listener.onProblem(LOST);
@@ -114,8 +114,10 @@ export class Client {
     clearTimeout(this.#timers.slow);
     clearTimeout(this.#timers.outdated);
     this.listener.onSlow(false);
-    if (this.#outdated) return this.refresh();
-    if (!answered) return;
+    // The server works on the next picture while this one is painted.
+    if (this.#outdated) this.refresh();
+    if (picture) this.#show(picture, revision);
+    if (!picture || this.#current) return;
     if (this.#runWanted) this.#askForRun();
     this.#later("rest", this.#rest, () => this.#atRest());
   }
@@ -128,7 +130,7 @@ export class Client {
     const spare = !this.#runWanted;
     const url = `${this.api}/run${spare ? "?spare" : ""}`;
     try {
-      await post(url, body, (picture) => this.#show(picture, revision), run.signal);
+      this.#show(await answerTo(url, body, run.signal), revision);
       this.#hasten();
     } catch (error) {
       if (run.signal.aborted) return;

@@ -18,7 +18,7 @@ export function el(tag, attributes = {}, ...children) {
   return element;
 }
 
-/** @type {WeakMap<Element, string>} */
+/** @type {WeakMap<Element, {html: string, tags: string}>} */
 const written = new WeakMap();
 
 /** What each symbol means, in plain words. @type {Record<string, string>} */
@@ -30,9 +30,19 @@ export const glossary = {};
  * @param {string} html
  */
 export function setHtml(element, html) {
-  if (written.get(element) === html) return;
-  written.set(element, html);
-  element.innerHTML = html.replace(/\$([^$_]+)(?:_(\w+))?\$/g, symbol);
+  const before = written.get(element);
+  if (before?.html === html) return;
+  const markup = html.replace(/\$([^$_]+)(?:_(\w+))?\$/g, symbol);
+  const tags = markup.replace(/[^<>]+(?=<|$)/g, "…");
+  written.set(element, { html, tags });
+  if (before?.tags !== tags) return void (element.innerHTML = markup);
+  // Mostly only numbers change. Keeping the elements saves styling them and laying them out anew.
+  const { content } = Object.assign(el("template"), { innerHTML: markup });
+  const [from, to] = [content, element].map((root) =>
+    document.createTreeWalker(root, NodeFilter.SHOW_TEXT),
+  );
+  while (from.nextNode() && to.nextNode())
+    setText(to.currentNode, from.currentNode.nodeValue ?? "");
 }
 
 /** @param {string} whole @param {string} name @param {string} [index] */
@@ -44,9 +54,9 @@ function symbol(whole, name, index) {
     : whole;
 }
 
-/** @param {Element} element @param {string} text */
-export function setText(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+/** @param {Node} node @param {string} text */
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
 }
 
 /** @param {HTMLElement} element @param {boolean} hidden */

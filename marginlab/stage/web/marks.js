@@ -6,7 +6,7 @@ import { paintField } from "./field.js";
 /** @typedef {import("./brush.js").Brush} Brush */
 /** @typedef {(brush: Brush, mark: Mark) => void} Painter */
 
-/** Painted under the points. @type {Record<string, Painter>} */
+/** Painted on the paper. @type {Record<string, Painter>} */
 export const UNDER = {
   field: paintField,
 
@@ -67,7 +67,10 @@ export const UNDER = {
     }
     brush.fill(color, 0.4);
   },
+};
 
+/** Painted behind the points that they name, and moving with them. @type {Record<string, Painter>} */
+export const BEHIND = {
   glow(brush, { indices, color }) {
     brush.pen.beginPath();
     for (const [pixel] of pointed(brush, indices))

@@ -1,11 +1,13 @@
 // The tabs beside the plane, and the charts, tables and text of the open one.
 
 import { Chart } from "./chart.js";
-import { button, el, setAttribute, setHtml, setText } from "./dom.js";
+import { button, el, setAttribute, setHidden, setHtml, setText } from "./dom.js";
 import { pointTable, stepTable } from "./tables.js";
 
 /** @typedef {import("./stage.js").Stage} Stage */
 /** @typedef {{element: HTMLElement, update: (block: Block) => void, close?: () => void}} View */
+
+const FADE_MS = 600;
 
 /** @type {Record<Block["kind"], (stage: Stage, block: Block) => View>} */
 const VIEWS = {
@@ -27,6 +29,7 @@ export class Panel {
   #bar = el("progress", { "aria-label": "Progress of the experiment" });
   #status = el("span");
   #running = false;
+  #fading = 0;
 
   /** @param {Stage} stage */
   constructor(stage) {
@@ -70,12 +73,13 @@ export class Panel {
       this.#studyTab = this.stage.tab;
     }
     this.#running = ["waiting", "running"].includes(state);
-    // Until its first results come, the study's charts are those of the points before.
-    if (state !== "running" || progress)
-      this.#body.classList.toggle("outdated", state === "waiting");
-    this.element.dataset.study = state;
-    this.progress.hidden = ["none", "done"].includes(state);
-    this.#bar.hidden = !this.#running;
+    // Until its first results come, the study's charts are those of the points before. They fade
+    // only if that takes a while, so that they don't blink at every click.
+    if (state === "waiting") this.#fading ||= window.setTimeout(() => this.#fade(true), FADE_MS);
+    else if (state !== "running" || progress) this.#fade(false);
+    setAttribute(this.element, "data-study", state);
+    setHidden(this.progress, ["none", "done"].includes(state));
+    setHidden(this.#bar, !this.#running);
     if (progress) this.#bar.value = progress.done / progress.total;
     else this.#bar.removeAttribute("value");
     const count =
@@ -98,6 +102,13 @@ export class Panel {
 
   close() {
     this.#arrange([]);
+  }
+
+  /** @param {boolean} outdated */
+  #fade(outdated) {
+    clearTimeout(this.#fading);
+    this.#fading = 0;
+    this.#body.classList.toggle("outdated", outdated);
   }
 
   /** @param {Block[][]} rows */

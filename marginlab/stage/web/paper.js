@@ -1,6 +1,7 @@
 // The graph paper and the points on it.
 
 import { clamp, format } from "./dom.js";
+import { remembering } from "./memory.js";
 
 /** @typedef {import("./brush.js").Brush} Brush */
 
@@ -16,6 +17,8 @@ export function paintAxes(brush, names) {
     for (const x of across) pen.fillRect(Math.round(camera.px(x)), 0, 1, camera.height);
     for (const y of up) pen.fillRect(0, Math.round(camera.py(y)), camera.width, 1);
   };
+  pen.fillStyle = brush.palette.color("paper");
+  pen.fillRect(0, 0, camera.width + 1, camera.height + 1);
   rule(xs, ys, "grid");
   rule([0], [0], "axis");
 
@@ -54,12 +57,17 @@ function ticks(low, high, least) {
   return Array.from({ length }, (_, i) => (first + i) * step);
 }
 
+const spritesFor = remembering();
+
 /** Circles for +1 and squares for −1, so that colour isn't the only sign. @param {Brush} brush */
 export function paintPoints(brush) {
   const { pen, camera, rows, radius } = brush;
   const density = pen.getTransform().a;
   const half = Math.ceil((radius + 2) * density);
-  const sprites = [-1, 1].map((label) => sprite(brush, label, half, density));
+  const colors = ["paper", "negative", "positive"].map((role) => brush.palette.color(role));
+  const sprites = spritesFor([radius, density, ...colors], () =>
+    [-1, 1].map((label) => sprite(brush, label, half, density)),
+  );
   // Of many points on one pixel only the last shows, so large sets skip the others.
   const seen = rows.length > 3000 ? new Set() : undefined;
   pen.save();

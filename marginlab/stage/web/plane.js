@@ -1,7 +1,8 @@
 // The canvas: paper, marks and points, painted in that order.
 
 import { Brush } from "./brush.js";
-import { OVER, UNDER } from "./marks.js";
+import { BEHIND, OVER, UNDER } from "./marks.js";
+import { remembering } from "./memory.js";
 import { paintAxes, paintPoints } from "./paper.js";
 
 /**
@@ -13,14 +14,17 @@ import { paintAxes, paintPoints } from "./paper.js";
  */
 
 export class Plane {
-  // Paper and points stay the same from frame to frame, so each is painted once and copied.
+  // Often only the points change, or only the model, so each layer is painted once and copied.
   #paper = new Layer();
+  #model = new Layer();
   #points = new Layer();
+  #whole;
 
   /** @param {HTMLCanvasElement} canvas @param {import("./palette.js").Palette} palette */
   constructor(canvas, palette) {
     this.canvas = canvas;
     this.palette = palette;
+    this.#whole = new Layer(canvas);
   }
 
   /** @param {Drawing} drawing @param {number} density device pixels to a CSS pixel */
@@ -28,46 +32,54 @@ export class Plane {
     const { palette } = this;
     const brushOn = (/** @type {HTMLCanvasElement} */ canvas) =>
       new Brush(prepared(canvas, camera, density), camera, palette, rows);
-    const brush = brushOn(this.canvas);
-    const { pen } = brush;
     const look = [camera, density, palette.edition];
-    /** @param {HTMLCanvasElement} layer */
-    const copy = (layer) =>
-      pen.drawImage(layer, 0, 0, layer.width / density, layer.height / density);
-    /** @param {typeof UNDER} painters */
-    const paintMarks = (painters) => {
-      for (const mark of marks) {
-        pen.globalAlpha = mark.alpha ?? 1;
-        if (pen.globalAlpha > 0.01) painters[mark.kind]?.(brush, mark);
-      }
-      pen.globalAlpha = 1;
-    };
-
-    copy(
-      this.#paper.painted([...look, ...axes], (canvas) => {
-        const paper = brushOn(canvas);
-        paper.pen.fillStyle = palette.color("paper");
-        paper.pen.fillRect(0, 0, camera.width + 1, camera.height + 1);
-        paintAxes(paper, axes);
-      }),
+    const paper = this.#paper.painted([...look, ...axes], brushOn, (brush) =>
+      paintAxes(brush, axes),
     );
-    paintMarks(UNDER);
-    copy(this.#points.painted([...look, rows], (canvas) => paintPoints(brushOn(canvas))));
-    paintMarks(OVER);
-    brush.finish();
-    return brush;
+    const model = this.#model.painted([paper, marks], brushOn, (brush) => {
+      brush.copy(paper);
+      paintMarks(brush, marks, UNDER);
+    });
+    const points = this.#points.painted([...look, rows], brushOn, paintPoints);
+    return this.#whole.painted([model, points], brushOn, (brush) => {
+      brush.copy(model);
+      paintMarks(brush, marks, BEHIND);
+      brush.copy(points);
+      paintMarks(brush, marks, OVER);
+      brush.finish();
+    });
   }
 }
 
-class Layer {
-  #canvas = document.createElement("canvas");
-  /** @type {unknown[]} */ #from = [];
+/** @param {Brush} brush @param {Mark[]} marks @param {typeof UNDER} painters */
+function paintMarks(brush, marks, painters) {
+  const { pen } = brush;
+  for (const mark of marks) {
+    pen.globalAlpha = mark.alpha ?? 1;
+    if (pen.globalAlpha > 0.01) painters[mark.kind]?.(brush, mark);
+  }
+  pen.globalAlpha = 1;
+}
 
-  /** @param {unknown[]} from what the picture depends on @param {(canvas: HTMLCanvasElement) => void} paint */
-  painted(from, paint) {
-    if (from.some((part, i) => part !== this.#from[i])) paint(this.#canvas);
-    this.#from = from;
-    return this.#canvas;
+class Layer {
+  #remembered = remembering();
+
+  constructor(canvas = document.createElement("canvas")) {
+    this.canvas = canvas;
+  }
+
+  /**
+   * The brush that last painted this layer.
+   * @param {unknown[]} from what the picture depends on
+   * @param {(canvas: HTMLCanvasElement) => Brush} brushOn
+   * @param {(brush: Brush) => void} paint
+   */
+  painted(from, brushOn, paint) {
+    return this.#remembered(from, () => {
+      const brush = brushOn(this.canvas);
+      paint(brush);
+      return brush;
+    });
   }
 }
 

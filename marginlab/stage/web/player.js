@@ -1,6 +1,7 @@
 // Moves through the frames of a picture.
 
 import { clamp } from "./dom.js";
+import { remembering } from "./memory.js";
 import { tween } from "./tween.js";
 
 const SECONDS_A_STEP = 1.1;
@@ -14,6 +15,7 @@ export class Player {
   playing = false;
   speed = 1;
   /** What to do once every frame is here. @type {(() => void)[]} */ #waiting = [];
+  #remembered = remembering();
 
   /** @param {() => void} needFrames @param {() => void} onMove */
   constructor(needFrames, onMove) {
@@ -48,8 +50,13 @@ export class Player {
     return frame?.t === picture?.steps ? undefined : frame?.t;
   }
 
-  /** @returns {Mark[]} */
+  /** The same array for as long as nothing moves. */
   get marks() {
+    return this.#remembered([this.picture, this.position, this.index], () => this.#marksNow());
+  }
+
+  /** @returns {Mark[]} */
+  #marksNow() {
     if (!this.picture) return [];
     const { frames, marks } = this.picture;
     const [earlier, later] = [Math.floor(this.position), Math.ceil(this.position)];

@@ -1,7 +1,7 @@
 // Taking a scene away: links, files and pictures.
 
 import { addressOf } from "./address.js";
-import { post } from "./api.js";
+import { answerTo } from "./api.js";
 import { button, el, menu } from "./dom.js";
 import { openDialog } from "./help.js";
 import { pictureOf, videoOf } from "./slides.js";
@@ -64,10 +64,8 @@ export function shareMenu(stage) {
 }
 
 /** @param {Stage} stage @param {string} job @param {object} more @returns {Promise<any>} */
-async function ask({ config, request }, job, more) {
-  let answer;
-  await post(`${config.api}/${job}`, { ...request, ...more }, (part) => (answer = part));
-  return answer;
+function ask({ config, request }, job, more) {
+  return answerTo(`${config.api}/${job}`, { ...request, ...more });
 }
 
 /** @param {Stage} stage @param {string} what @returns {Promise<{name: string, type: string, text: string}>} */

@@ -27,6 +27,8 @@ export class Stage {
   /** The store's revision that the picture answers. */ #answered = -1;
   /** The view that fits the points, for as long as the scene names none. @type {Box | undefined} */ #fit;
   /** @type {string | undefined} */ #fitDataset;
+  /** The plane's, in pixels. Measuring it on every edit would force a layout. @type {Pair} */
+  #size;
   #changedAt = 0;
   #frameRequest = 0;
   #lastTick = 0;
@@ -68,6 +70,7 @@ export class Stage {
     this.address = config.apart || config.recording ? undefined : new Address(store, signal);
     this.updateParts = layOut(this);
     this.updateParts();
+    this.#size = sizeOf(this.surface);
     this.camera = this.#aimed();
 
     listenToPointer(this.surface, this);
@@ -193,6 +196,7 @@ export class Stage {
 
   #onResize() {
     const before = this.camera;
+    this.#size = sizeOf(this.surface);
     this.camera = this.#aimed();
     if (this.camera === before) return;
     this.#paint();
@@ -234,7 +238,7 @@ export class Stage {
 
   /** The camera for the scene's view and the plane's size: the same object if neither changed. @returns {Camera} */
   #aimed() {
-    const { store, surface } = this;
+    const { store } = this;
     if (store.scene.view || store.editedAt === store.revision) this.#fit = undefined;
     const box =
       store.scene.view ??
@@ -242,7 +246,7 @@ export class Stage {
         store.rows,
         Boolean((store.scene.points ? store.scene : store.names).features),
       ));
-    const [width, height] = [surface.clientWidth || 1, surface.clientHeight || 1];
+    const [width, height] = this.#size;
     /** @type {Camera | undefined} */
     const old = this.camera;
     const same =
@@ -273,4 +277,9 @@ export class Stage {
     setAttribute(surface, "data-steps", steps);
     setAttribute(surface, "data-fresh", this.fresh);
   }
+}
+
+/** @param {HTMLElement} element @returns {Pair} */
+function sizeOf(element) {
+  return [element.clientWidth || 1, element.clientHeight || 1];
 }

@@ -1,6 +1,6 @@
 // The row above the plane: class, tools, history, data and sharing.
 
-import { button, el, setAttribute, setText } from "./dom.js";
+import { button, el, setAttribute, setHidden, setText } from "./dom.js";
 import { openHelp } from "./help.js";
 import { icon } from "./icons.js";
 import { shareMenu } from "./share.js";
@@ -70,9 +70,9 @@ export function toolbar(stage) {
   function update() {
     const { picture } = player;
     if (picture) {
-      tools.pick.hidden = !picture.pick;
-      tools.pick.title = picture.pick?.label ?? "";
-      tools.probe.hidden = !picture.probe;
+      setHidden(tools.pick, !picture.pick);
+      setAttribute(tools.pick, "title", picture.pick?.label ?? "");
+      setHidden(tools.probe, !picture.probe);
       if (picture.pick?.urgent && !urged) editor.tool = "pick";
       urged = Boolean(picture.pick?.urgent);
       if (tools[editor.tool].hidden) editor.tool = "add";
