@@ -5,6 +5,7 @@ from pathlib import Path
 import streamlit as st
 from starlette.middleware import Middleware
 
+import marginlab.stage  # noqa: F401  (loaded now, so that the first visitor doesn't wait for it)
 from marginlab.server.api import Api
 from marginlab.server.routes import SameOrigin, routes
 from marginlab.shell import show_page

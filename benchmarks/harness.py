@@ -42,7 +42,8 @@ class Server:
         self.process = subprocess.Popen(
             [part.format(port=self.port) for part in self.command],
             cwd=self.folder,
-            env={**os.environ, **self.environment},
+            # With bytecode, as an installed copy has it.
+            env={**os.environ, "PYTHONDONTWRITEBYTECODE": "", **self.environment},
             stdout=subprocess.DEVNULL,
         )
         deadline = time.monotonic() + _START_SECONDS

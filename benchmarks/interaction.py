@@ -117,16 +117,19 @@ def starts(browser: Browser, baseline: Path, quick: bool) -> Iterator[Row]:
     link = f"/svm?{to_link(disc(200, 0))}"
 
     def sample(server: Server, path: str, ready: str) -> list[float]:
-        moments = [time.perf_counter()]
-        with running(server):
-            for _ in range(2):
-                with browser.new_page() as page:
-                    page.goto(server.url + path, wait_until="commit")
-                    page.wait_for_function(f"document.querySelector({ready!r})", timeout=120_000)
-                    moments.append(time.perf_counter())
-                    page.wait_for_timeout(1000)
-                moments.append(time.perf_counter())
-        return [1000 * (moments[1] - moments[0]), 1000 * (moments[3] - moments[2])]
+        def visit(page: Page, start: float) -> float:
+            page.goto(server.url + path, wait_until="commit")
+            page.wait_for_function(f"document.querySelector({ready!r})", timeout=120_000)
+            return 1000 * (time.perf_counter() - start)
+
+        with browser.new_page() as first, browser.new_page() as second:
+            first.wait_for_timeout(500)
+            start = time.perf_counter()
+            with running(server):
+                cold = visit(first, start)
+                first.close()
+                second.wait_for_timeout(1000)
+                return [cold, visit(second, time.perf_counter())]
 
     samples = [
         sample(Server(), link, "[data-fresh=true]")

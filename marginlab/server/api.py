@@ -52,8 +52,8 @@ class Api:
         # Streamlit's threads share this process, as when it reads a file. The loop waits this
         # long for each of its turns, and an answer takes several.
         sys.setswitchinterval(0.0005)
-        for lane in self.lanes:
-            lane.hire()
+        self.quick.hire()
+        self.heavy.hire()  # a study's worker can start after the first page is up
         try:
             with _on_exit_signal(self._drop_requests):
                 yield

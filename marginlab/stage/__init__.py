@@ -1,5 +1,6 @@
 """The stage as a Streamlit component. Its JavaScript, in web/, draws and takes input."""
 
+import json
 from collections.abc import Mapping, Sequence
 from uuid import uuid4
 
@@ -18,8 +19,9 @@ __all__ = ["Action", "Only", "mount", "stage"]
 
 _LOADER = """
 export default async (component) => {
-  const files = location.origin + component.data.files;
-  return (await import(`${files}/mount.js`)).default(component);
+  const data = JSON.parse(component.data.json);
+  const { default: mount } = await import(`${location.origin}${data.files}/mount.js`);
+  return mount({ ...component, data });
 };
 """
 
@@ -54,7 +56,9 @@ def mount(config: Mapping[str, object]) -> Mapping[str, object]:
     listeners = {
         f"on_{event}_change": lambda: None for event in ("import", "page", "turn", "solved")
     }
-    return component(key="stage", data={**config, **server}, **listeners)  # type: ignore[arg-type]
+    # As text, since Streamlit would load pandas to see whether a dictionary is a table.
+    data = {"json": json.dumps({**config, **server})}
+    return component(key="stage", data=data, **listeners)  # type: ignore[arg-type]
 
 
 @st.dialog("Import points", width="large")

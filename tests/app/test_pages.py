@@ -21,7 +21,7 @@ def visit(page, **query):
 
 def config(app):
     (stage,) = app.get("bidi_component")
-    return json.loads(stage.proto.json)
+    return json.loads(json.loads(stage.proto.json)["json"])
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if page != "lessons"])
