@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from core.problem import InvalidInput
+from core.scaling import Standardizer
 from marginlab.fit_models import fit_perceptron, fit_svm
 from marginlab.fit_options import parse_options
 from marginlab.fit_progress import progress
@@ -17,7 +18,6 @@ from marginlab.limits import MAX_FILE_BYTES
 from marginlab.reading import (
     Choices,
     Selection,
-    Standardizer,
     Table,
     read_table,
     select,

@@ -1,7 +1,7 @@
 """Imported points as the scene fields that the stage loads."""
 
+from core.scaling import Standardizer
 from marginlab.import_form import Imported
-from marginlab.reading import Standardizer
 from marginlab.scene.kinds import MAX_NAME_LENGTH
 from marginlab.scene.points import Points
 from marginlab.scene.table import Scene

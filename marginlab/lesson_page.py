@@ -48,7 +48,7 @@ def show_lessons() -> None:
     elif heard.get("turn") == 1 and done is None:
         st.session_state[key] = SHOWN
     elif heard.get("turn") in around:
-        _go(*around[heard["turn"]])  # type: ignore[index]
+        _go(*around[heard["turn"]])
     else:
         return
     st.rerun()

@@ -8,6 +8,7 @@ from core.datasets import Distribution
 from core.model import Model
 from core.problem import Floats, InvalidInput, labelled
 from core.risk import error
+from core.scaling import Standardizer
 from core.seeds import random_stream
 
 # An error rate measured on this many points has a standard error of at most 0.007.
@@ -35,11 +36,8 @@ class Split:
 
     def standardized(self) -> "Split":
         """Both sets in the units that give the training features mean 0 and deviation 1."""
-        mean = self.X.mean(axis=0)
-        deviation = np.where(np.ptp(self.X, axis=0) > 0, self.X.std(axis=0), 1)
-        return Split(
-            (self.X - mean) / deviation, self.y, (self.test_X - mean) / deviation, self.test_y
-        )
+        scale = Standardizer.fit(self.X)
+        return Split(scale(self.X), self.y, scale(self.test_X), self.test_y)
 
 
 @dataclass(frozen=True)

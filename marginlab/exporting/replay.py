@@ -32,9 +32,8 @@ _PAGE = """<!doctype html>
 
 def replay_page(page: str, ask: Ask) -> str:
     view = VIEWS[page]
-    shown = {"view": ask.viewport, "present": False}
     tab = "" if ask.scene.tab == "points" else ask.scene.tab  # that table is for editing
-    scene = replace(ask.scene, tab=tab, **shown)  # type: ignore[arg-type]
+    scene = replace(ask.scene, tab=tab, view=ask.viewport, present=False)
     # The file may be opened in a window of another shape, so the field reaches further.
     middle, size = marks.centre(ask.viewport), marks.extent(ask.viewport)
     wide = np.column_stack([middle - 0.7 * size, middle + 0.7 * size]).ravel()

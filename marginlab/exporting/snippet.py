@@ -1,8 +1,5 @@
 """Python that repeats a page's fit, with `core` and with scikit-learn. No user's text is in it."""
 
-import textwrap
-from typing import Any
-
 import core
 from marginlab.ask import Ask
 from marginlab.exporting.subject import Subject
@@ -44,13 +41,9 @@ def _data(ask: Ask) -> str:
             'rows = np.loadtxt("marginlab-points.csv", delimiter=",", skiprows=1, encoding="utf-8")'
         )
     else:
-        rows = ", ".join(str(row).replace(" ", "\0") for row in ask.points.rows())
-        lines = textwrap.fill(rows, 96, initial_indent="    ", subsequent_indent="    ", **_WHOLE)
-        source = "rows = np.array([\n" + lines.replace("\0", " ") + "\n])"
+        rows = "".join(f"    {row},\n" for row in ask.points.rows())
+        source = f"rows = np.array([\n{rows}])"
     return source + "\nX, y = rows[:, :-1], rows[:, -1]"
-
-
-_WHOLE: dict[str, Any] = {"break_long_words": False, "break_on_hyphens": False}
 
 
 def _scikit_learn(subject: Subject) -> str:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from typing import Any
 from uuid import uuid4
 
 import streamlit as st
@@ -49,16 +50,16 @@ def stage(page: str, controls: Sequence[Control], advanced: Sequence[Control] = 
         _import_dialog()
 
 
-def mount(config: Mapping[str, object]) -> Mapping[str, object]:
+def mount(config: Mapping[str, object]) -> Mapping[str, Any]:
     """Shows the stage, and returns what it has just asked for."""
     server = {**addresses(st.get_option("server.baseUrlPath")), "room": room_address()}
     component = st.components.v2.component("stage", js=_LOADER, css=styles(), isolate_styles=False)
-    listeners = {
+    listeners: dict[str, Any] = {
         f"on_{event}_change": lambda: None for event in ("import", "page", "turn", "solved")
     }
     # As text, since Streamlit would load pandas to see whether a dictionary is a table.
     data = {"json": json.dumps({**config, **server})}
-    return component(key="stage", data=data, **listeners)  # type: ignore[arg-type]
+    return component(key="stage", data=data, **listeners)
 
 
 @st.dialog("Import points", width="large")

@@ -14,8 +14,8 @@ from marginlab.views import kernel_lift, svm_marks
 from marginlab.views.kernel_gram import GRAM, identity, kernel_of
 from marginlab.views.perceptron import pick_of
 from marginlab.views.runs import KERNEL_UPDATES, perceptron_options, recorded
-from marginlab.views.svm import annotate_controls
 from marginlab.views.svm_film import optimum
+from marginlab.views.svm_words import annotate_controls
 from marginlab.words import key, label, lines, num, of_class, tint
 
 

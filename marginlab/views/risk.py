@@ -14,8 +14,8 @@ from marginlab.views import risk_losses, svm_marks
 from marginlab.views.risk_duels import DUELS
 from marginlab.views.risk_scores import Scores
 from marginlab.views.risk_studies import MAP, OVER_LAMBDA, OVER_N
-from marginlab.views.svm import annotate_controls
 from marginlab.views.svm_film import optimum, solver_film
+from marginlab.views.svm_words import annotate_controls
 from marginlab.words import key, num, percent, tint
 
 _MOST_TEST_POINTS = 1500

@@ -13,8 +13,8 @@ from marginlab.picture import Block, Frame, Picture, View, film, frames_for
 from marginlab.scene.table import SOLVERS
 from marginlab.views import svm_marks
 from marginlab.views.runs import racing_solvers, recorded, svm_solver
-from marginlab.views.svm import annotate_controls
 from marginlab.views.svm_film import optimum
+from marginlab.views.svm_words import annotate_controls
 from marginlab.words import grid, key, num, tint
 
 # Each solver has a colour and, for those who can't tell them apart, a stroke.
@@ -57,9 +57,9 @@ class Racer:
             return step.gap
         return np.nan if self.best is None else max(0.0, 1 - self.best / step.primal)
 
-    def curve(self, x: list[int], y: list[float], cursor: str, **style: object) -> blocks.Trace:
-        look = {"dash": _LOOKS[self.name][1], "width": 2.2, "follows": cursor}
-        return blocks.curve(x, y, self.color, **(look | style))  # type: ignore[arg-type]
+    def curve(self, x: list[int], y: list[float], cursor: str, width: float = 2.2) -> blocks.Trace:
+        dash = _LOOKS[self.name][1]
+        return blocks.curve(x, y, self.color, dash=dash, width=width, follows=cursor)
 
 
 def draw(ask: Ask) -> Picture:

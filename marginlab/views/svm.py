@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 import core
-from core.objective import upper_bound
 from core.solvers.progress import SvmStep
 from core.steps import counted
 from marginlab import marks
@@ -39,18 +38,12 @@ def draw(ask: Ask) -> Picture:
         picture.panel = svm_words.solution(ask, fit)
     picture.legend = svm_marks.legend(ask)
     picture.probe = "probe"
-    annotate_controls(ask, picture)
+    svm_words.annotate_controls(ask, picture)
     if scene.solver != "sweep" and not can_run(ask, scene.solver):
         picture.notes["solver"] = (
             f"needs {'a soft margin' if scene.hard else 'the linear kernel'}: SMO plays"
         )
     return picture
-
-
-def annotate_controls(ask: Ask, picture: Picture) -> None:
-    """C beside λ, and the kernel's formula beside its name."""
-    picture.reciprocals["lam"] = {"label": "$C$", "product": upper_bound(len(ask.y), 1.0)}
-    picture.notes["kernel"] = f"$k$ = {svm_words.kernel_formula(ask.scene.svm_kernel)}"
 
 
 def _fit_frame(ask: Ask, fit: core.Fit, nodes: int) -> Frame:

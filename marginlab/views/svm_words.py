@@ -4,17 +4,23 @@ import numpy as np
 
 import core
 from core.model import LinearModel, Model
-from core.objective import hinge
+from core.objective import hinge, upper_bound
 from core.problem import Floats, Indices
 from core.steps import counted
 from marginlab import blocks
 from marginlab.ask import Ask
-from marginlab.picture import Column, Panel
+from marginlab.picture import Column, Panel, Picture
 from marginlab.words import fact, label, lines, num, of_class, signed, tint, vector
 
 
 def kernel_formula(kernel: core.Kernel) -> str:
     return kernel.formula.replace("^degree", "<sup>degree</sup>")
+
+
+def annotate_controls(ask: Ask, picture: Picture) -> None:
+    """C beside λ, and the kernel's formula beside its name."""
+    picture.reciprocals["lam"] = {"label": "$C$", "product": upper_bound(len(ask.y), 1.0)}
+    picture.notes["kernel"] = f"$k$ = {kernel_formula(ask.scene.svm_kernel)}"
 
 
 def verdict(ask: Ask, fit: core.Fit) -> str:

@@ -3,7 +3,8 @@ import pytest
 from sklearn.preprocessing import StandardScaler
 
 from core import InvalidInput
-from marginlab.reading import Standardizer, read_table, select_test
+from core.scaling import Standardizer
+from marginlab.reading import read_table, select_test
 from tests.reading.helpers import read, refusal, rows
 
 PETS = "u,v,pet\n1.5,2,cat\n3,4,dog\n5,6,eel\n7,,cat\n9,1,\n2,2,dog\n"
