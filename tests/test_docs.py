@@ -16,9 +16,10 @@ def text(path):
     return path.read_text(encoding="utf-8")
 
 
-def test_the_examples_of_core_run():
-    result = doctest.testfile(str(DOCS / "core.md"), module_relative=False, encoding="utf-8")
-    assert result.attempted > 10 and not result.failed
+@pytest.mark.parametrize("page", ["README.md", "docs/core.md"])
+def test_the_examples_run(page):
+    result = doctest.testfile(str(ROOT / page), module_relative=False, encoding="utf-8")
+    assert result.attempted and not result.failed
 
 
 def test_every_field_data_set_and_lesson_is_documented():
