@@ -11,8 +11,8 @@ from benchmarks.harness import Server, launch_chromium, running
 FOLDER = Path(__file__).parent
 SIZE = (912, 513)
 # Pixels of the plane, and the mouse button: the right one places the other class.
-CLICKS = [(190, 190), (520, 330), (330, 170), (620, 250), (130, 360), (430, 540), (450, 230)]
-CLICKS += [(380, 440), (250, 420), (640, 470), (290, 290), (560, 560)]
+CLICKS = [(663, 189), (514, 607), (526, 284), (490, 482), (238, 201), (645, 392), (543, 189)]
+CLICKS += [(268, 631), (406, 320), (609, 476), (334, 434), (412, 553)]
 
 
 class Film:

@@ -13,7 +13,7 @@ from core.problem import Floats
 from core.seeds import random_stream
 from marginlab.ask import Ask
 from marginlab.picture import Frame
-from marginlab.words import fact, grid, lines, num, of_class, percent, tint
+from marginlab.words import fact, grid, lines, of_class, percent, tint
 
 FOLDS = 5
 FRESH_POINTS = 4000
@@ -111,8 +111,8 @@ def _roc(y: Floats, f: Floats, source: str) -> str:
         f'<circle cx="{now_x:.1f}" cy="{now_y:.1f}" r="6"/></svg>'
     )
     words = lines(
-        f"ROC area <b>{num(curve.auc, 3)}</b>",
+        f"ROC area <b>{curve.auc:.4f}</b>",
         "<small>true against false positive rate</small>",
-        f"<small>{len(y):,} points: {source}</small>",
+        f"<small>{source}, n = {len(y):,}</small>",
     )
     return f"{drawing}<div>{words}</div>"

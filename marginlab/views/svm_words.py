@@ -44,6 +44,8 @@ def objective(lam: float, margins: Floats, norm: float) -> str:
     if lam == 0:
         return f"Least ½{size} with every $y$·$f$ ≥ 1: ½{size} = {tint('w', num(norm**2 / 2))}"
     loss, penalty = hinge(margins), lam * norm**2
+    if loss < 1e-9 * penalty:  # only the rounding of points that are on their margin
+        loss = 0.0
     return (
         f"$J$ = {tint('wrong', '$hinge$')} + {tint('w', '$λ$' + size)} = "
         f"{tint('wrong', num(loss))} + {tint('w', f'{num(lam)} × {num(norm**2)}')} = "

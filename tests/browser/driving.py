@@ -81,5 +81,6 @@ class Visitor:
     def charts_drawn(self):
         self.page.wait_for_function(
             """!document.querySelector("[data-study=waiting], [data-study=running]")
-            && [...document.querySelectorAll(".figure")].every((figure) => figure._fullLayout)"""
+            && [...document.querySelectorAll(".figure")]
+              .every((figure) => figure._fullLayout || !figure.checkVisibility())"""
         )

@@ -177,7 +177,10 @@ def test_text_files_need_no_heavy_library():
 class TestInterruptions:
     def test_ctrl_c(self):
         flags = ["--model", "pocket", "--max-steps", "1000000000"]
+        # A shell has its background jobs ignore Ctrl-C, and a child would inherit that.
+        inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
         with start("-m", "marginlab", "fit", "-", *flags) as process:
+            signal.signal(signal.SIGINT, inherited)
             process.stdin.write(XOR)
             process.stdin.close()
             process.stderr.readline()
