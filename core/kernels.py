@@ -9,6 +9,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from core.gauss import gauss_sums
 from core.monomials import monomials, multinomial, polynomial_grid
 from core.problem import EPS, Floats, Indices, InvalidInput, as_count, as_number, finite
 
@@ -198,6 +199,11 @@ class RBF(DistanceKernel):
     title = "RBF"
     formula = "exp(−γ‖x − z‖²)"
     term = np.square
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def sums(self, support: Floats, weights: Floats, Z: Floats) -> Floats:
+        quick = gauss_sums(support, weights, Z, self.gamma)
+        return super().sums(support, weights, Z) if quick is None else finite(quick)
 
     def _values(self, X: Floats, Z: Floats) -> Floats:
         if X.size * len(Z) < _TILE // 2:

@@ -22,7 +22,7 @@ MAX_STEPS = 2000
 # From one stage to the next, the ridge is divided by at least this.
 _SHRINK = 3.0
 _STAGES_AT_LEAST_RIDGE = 6
-_WHOLE_STEP = np.array([0.0, 1.0])
+_ENDS = np.array([0.0, 0.0, 1.0])
 
 
 class Box(NamedTuple):
@@ -122,7 +122,7 @@ class _Newton:
 
     def recentre(self) -> None:
         self.residuals = self.ridge * (self.wanted - self.centre)
-        self.centre, self.mass = self.clipped, float(np.abs(self.clipped) @ self.system.lengths)
+        self.centre, self.mass = self.clipped, np.abs(self.clipped).dot(self.system.lengths)
 
     def set_ridge(self, ridge: float) -> None:
         self.ridge = max(ridge, self.system.least_ridge)
@@ -177,25 +177,21 @@ class _Newton:
         """
         if not len(points := move.surprises):
             return 1.0
-        curvature = move.step.square - (move.velocity * self.free) @ move.step.decision
+        curvature = move.step.square - (move.velocity * self.free).dot(move.step.decision)
         # The bends can't undo more than the step gains, so the whole step goes downhill.
-        if move.errors @ np.abs(move.step.decision) < 0.45 * curvature:
+        if move.errors.dot(np.abs(move.step.decision)) < 0.45 * curvature:
             return 1.0
-        speed, wanted, free = move.velocity[points], self.wanted[points], self.free[points]
-        room = Box(self.box.low[points] - wanted, self.box.high[points] - wanted)
-        corners = np.concatenate([room.low / speed, room.high / speed, _WHOLE_STEP])
-        corners = corners[(corners >= 0) & (corners <= 1)]
-        corners.sort()
-        now, assumed = self.clipped[points] - wanted, speed * free
-        while True:
-            stride = 1 + len(corners) // 24
-            ts = corners if stride == 1 else np.append(corners[:-1:stride], corners[-1])
-            bends = room.clip(ts[:, None] * speed) - now - ts[:, None] * assumed
-            slopes = (ts - 1) * curvature + bends @ (self.ridge * speed)
-            if stride == 1:
-                return float(np.interp(0, slopes, ts))
-            first = min(max(int(slopes.searchsorted(0)) - 1, 0), len(ts) - 2) * stride
-            corners = corners[first : first + stride + 1]
+        speed, wanted = move.velocity[points], self.wanted[points]
+        to_low, to_high = self.box.low[points] - wanted, self.box.high[points] - wanted
+        corners = np.concatenate((_ENDS, to_low / speed, to_high / speed))
+        corners = np.minimum(np.maximum(corners, 0.0), 1.0)
+        # A point adds ridge·speed² to the curvature from where it enters the box until it leaves.
+        bends = np.abs(speed) * move.step.decision[points]
+        others = max(curvature - np.abs(bends).dot(self.free[points]), move.step.square)
+        order = corners.argsort()
+        corners, bends = corners[order], np.concatenate(((0.0, others, 0.0), -bends, bends))[order]
+        rises = np.add.accumulate(np.add.accumulate(bends[:-1]) * (corners[1:] - corners[:-1]))
+        return float(np.interp(curvature, rises, corners[1:]))
 
     def _free_one(self) -> Indices:
         """With every point clipped the loss is linear in b, so go downhill to the next corner."""

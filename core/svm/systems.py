@@ -61,11 +61,11 @@ class GramSystem(System):
         diagonal = matrix.ravel()[:: m + 2]
         diagonal += np.maximum(ridge, 16 * EPS * diagonal)
         diagonal[m] = 0
-        right[:m], right[m] = residuals - rows @ change, missing * self.unit
+        right[:m], right[m] = residuals - rows.dot(change), missing * self.unit
         solution = np.linalg.solve(matrix.T, right)
         change[free] = solution[:m]
-        scores = self.K @ change
-        return Step(change, change, scores + solution[m] * self.unit, float(change @ scores))
+        scores = self.K.dot(change)
+        return Step(change, change, scores + solution[m] * self.unit, change.dot(scores))
 
 
 class LargeGramSystem(System):
@@ -107,13 +107,13 @@ class FeatureSystem(System):
     def step(
         self, free: Indices, change: Floats, residuals: Floats, missing: float, ridge: float
     ) -> Step:
-        columns, pull = self.columns.take(free, axis=1), self.columns @ change
+        columns, pull = self.columns.take(free, axis=1), self.columns.dot(change)
         if len(pull) <= len(free) + 200 and ridge > 1e-9 * np.vdot(columns, columns):
-            normal = columns @ columns.T
+            normal = columns.dot(columns.T)
             normal.ravel()[: -1 : len(pull) + 1] += ridge
             pull[-1] = -missing * self.constant
-            w: Floats = np.asarray(np.linalg.solve(normal, columns @ residuals + ridge * pull))
-            change[free] = (residuals - w @ columns) / ridge
+            w: Floats = np.linalg.solve(normal, columns.dot(residuals) + ridge * pull)
+            change[free] = (residuals - w.dot(columns)) / ridge
         else:
             # The normal equations would lose too many digits, or be needlessly large.
             # Measuring from the free points' mean takes b and the sum out of the system.
@@ -123,23 +123,23 @@ class FeatureSystem(System):
             spread, w[:-1] = _by_svd(rows, residuals - level, pull[:-1] + missing * mean, ridge)
             change[free] = spread + (missing - spread.sum()) / m
             w[-1] = (level - ridge * missing / m - mean @ w[:-1]) / self.constant
-        return Step(change, w[:-1], w @ self.columns, float(w[:-1] @ w[:-1]))
+        return Step(change, moved := w[:-1], w.dot(self.columns), moved.dot(moved))
 
 
 def _by_svd(rows: Floats, targets: Floats, pull: Floats, ridge: float) -> tuple[Floats, Floats]:
     """δ and w, where ridge·δ + rows·w = targets and w = pull + δ·rows."""
     m, d = rows.shape
     U, S, V = np.linalg.svd(rows, full_matrices=False)
-    along, pull_along, damping = targets @ U, V @ pull, S * S + ridge
-    spread = U @ ((along - S * pull_along) / damping)
-    w = ((S * along + ridge * pull_along) / damping) @ V
+    along, pull_along, damping = targets.dot(U), V.dot(pull), S * S + ridge
+    spread = U.dot((along - S * pull_along) / damping)
+    w = ((S * along + ridge * pull_along) / damping).dot(V)
     if m > d:
-        spread += _outside(targets - U @ along, U) / ridge
+        spread += _outside(targets - U.dot(along), U) / ridge
     elif m < d:
-        w += _outside(pull - pull_along @ V, V.T)
+        w += _outside(pull - pull_along.dot(V), V.T)
     return spread, w
 
 
 def _outside(vector: Floats, basis: Floats) -> Floats:
     """Project out the basis a second time, as the first leaves its rounding error there."""
-    return vector - basis @ (vector @ basis)
+    return vector - basis.dot(vector.dot(basis))

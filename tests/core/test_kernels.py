@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from core import LINEAR, RBF, InvalidInput, KernelModel, Laplacian, Polynomial, Sigmoid
+from core.gauss import gauss_sums
 from tests.core.svm_reference import gram
 
 KERNELS = [
@@ -35,6 +36,27 @@ def test_matrix_decision_and_grid_follow_the_formula(kernel):
 def test_rbf_is_accurate_for_far_and_spread_points(d, scale, offset):
     X = np.random.default_rng(0).normal(size=(200, d)) * scale + offset
     assert np.abs(RBF()(X, X + 0.1) - gram(RBF(), X, X + 0.1)).max() < 1e-14
+
+
+@pytest.mark.parametrize("offset", [0, 1e6])
+@pytest.mark.parametrize("gamma", [1e-6, 0.3, 7])
+def test_the_gauss_transform_is_exact_to_rounding(gamma, offset):
+    rng = np.random.default_rng(0)
+    Z = rng.uniform([-2, -1], [2, 1], (3000, 2)) + offset
+    Z[0] = np.array([2, 1]) + offset
+    one_corner = np.eye(1500)[0]
+    for weights in (rng.normal(size=1500), np.ones(1500), one_corner):
+        error = gauss_sums(Z[:1500], weights, Z, gamma)[::25]
+        error -= weights @ gram(RBF(gamma), Z[:1500], Z[::25])
+        assert np.abs(error).max() < 1e-14 * np.abs(weights).sum()
+
+
+@pytest.mark.parametrize("scale", [[1, 1], [1, 0], [0, 0], [1e-200, 1], [50, 1], [1e200, 1]])
+def test_large_rbf_sums_hold_for_any_spread(scale):
+    rng = np.random.default_rng(1)
+    Z, weights = rng.uniform(-1, 1, (2000, 2)) * scale, rng.normal(size=600)
+    expected = (weights @ gram(RBF(), Z[:600], Z[:50])).astype(float)
+    assert RBF().sums(Z[:600], weights, Z)[:50] == pytest.approx(expected, abs=1e-11)
 
 
 @pytest.mark.parametrize("arguments", [(0,), (2.5,), (101,), (2, 0), (2, 1, np.inf)])
