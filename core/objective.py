@@ -24,8 +24,8 @@ def best_intercept(scores: Floats, y: Floats) -> tuple[float, float]:
     of all these kinks and gains 1 at each, so it is flat after as many kinks as negative points.
     """
     negatives, kinks = np.count_nonzero(y < 0), scores - y
-    order = kinks.argpartition((negatives - 1, negatives))
-    left, right = kinks[order[negatives - 1]], kinks[order[negatives]]
+    kinks.partition(negatives)
+    left, right = kinks[:negatives].max(), kinks[negatives]
     if left < -0.5 and right > 0.5 and np.abs(scores).max() < 0.5:
         # The classes balance and w is short. Subtracting y would round the scores away.
         return float(scores[y > 0].max() + scores[y < 0].min()) / 2, float(right - left) / 2

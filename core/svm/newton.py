@@ -31,7 +31,11 @@ class Box(NamedTuple):
 
     @classmethod
     def of(cls, y: Floats, C: float) -> "Box":
-        return cls(np.where(y > 0, 0, -C), np.where(y > 0, C, 0))
+        ends = C * y
+        return cls(np.minimum(ends, 0.0), np.maximum(ends, 0.0))
+
+    def among(self, members: Indices) -> "Box":
+        return Box(self.low[members], self.high[members])
 
     def clip(self, weights: Floats) -> Floats:
         return np.minimum(np.maximum(weights, self.low), self.high)
@@ -59,12 +63,7 @@ def minimise(
     ridge, shrink, stages_left = start.ridge, 1.0, _STAGES_AT_LEAST_RIDGE
     for stage in range(MAX_STEPS):
         # A stage opens with a leap: the whole step that is right if the same points stay free.
-        while True:
-            newton.set_ridge(ridge / shrink)
-            leap = move = newton.propose()
-            if shrink <= _SHRINK or not newton.reckless(leap):
-                break
-            shrink = max(_SHRINK, shrink / 20)
+        leap = move = newton.leap(ridge, shrink)
         newton.take(leap, 1.0)
 
         # Early stages only point the way, so they end while some points are still changing sides.
@@ -127,6 +126,15 @@ class _Newton:
     def set_ridge(self, ridge: float) -> None:
         self.ridge = max(ridge, self.system.least_ridge)
         self.wanted: Floats = self.centre + self.residuals / self.ridge
+
+    def leap(self, ridge: float, shrink: float) -> _Move:
+        """Divide the ridge by `shrink`, or by less where that would be reckless."""
+        while True:
+            self.set_ridge(ridge / shrink)
+            move = self.propose()
+            if shrink <= _SHRINK or not self.reckless(move):
+                return move
+            shrink = max(_SHRINK, shrink / 20)
 
     def propose(self) -> _Move:
         self.steps += 1

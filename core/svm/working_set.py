@@ -90,16 +90,15 @@ def _improve(
 ) -> Solution:
     weights = solution.weights.copy()
     weights[members] = 0
-    inner = Box(box.low[members], box.high[members])
     weights[members], moved = minimise(
-        space.system(members), inner, -weights.sum(), start.among(members)
+        space.system(members), box.among(members), -weights.sum(), start.among(members)
     )
     return space.advance(solution, feasible(space, box, weights), moved)
 
 
 def _cold_start(space: Space, y: Floats, C: float) -> Start:
     """All weights are 0, and only a sample is free, as the first step needn't be a good one."""
-    sample = 110 if space.whole and space.dimension == len(y) else 600
+    sample = 75 if space.whole and space.dimension == len(y) else 600
     zero, free = np.zeros(len(y)), np.arange(len(y)) % (1 + len(y) // sample) == 0
     return Start(zero, y, zero, free, _first_ridge(space, C))
 
