@@ -142,4 +142,4 @@ def _by_svd(rows: Floats, targets: Floats, pull: Floats, ridge: float) -> tuple[
 
 def _outside(vector: Floats, basis: Floats) -> Floats:
     """Project out the basis a second time, as the first leaves its rounding error there."""
-    return vector - basis.dot(vector.dot(basis))
+    return vector - basis @ (vector @ basis)
