@@ -18,19 +18,18 @@ NO_POINTS = "The plane is empty: click to place a point, and shift-click for the
 
 
 def answer(view: View, ask: Ask) -> dict[str, Any]:
-    link = to_link(ask.scene)
+    link = to_link(replace(ask.scene, step=None))  # the player adds the step that it is at
     ask = on_page(view, ask)
     picture = _drawn(view, ask)
     if ask.scene.tab == "points":
         picture.panel = [[blocks.POINTS]]
     study = view.studies.get(ask.scene.tab) if picture.ready else None
-    names = ask.names.get("classes")
     about = {
         "link": link,
         "study": study and _study_key(study, ask),
         "locked": not ask.flat,
         "axes": ask.features if ask.flat else _projection_axes(ask),
-        "classes": [f"+1 {names[0]}", f"−1 {names[1]}"] if names else ["+1", "−1"],
+        "classes": _class_titles(ask),
         "names": ask.names,
         "defaults": {"n": len(ask.y)},
         "points": np.column_stack([ask.on_plane(ask.X), ask.y]).ravel() if ask.derived else None,
@@ -68,6 +67,14 @@ def _drawn(view: View, ask: Ask) -> Picture:
             ", so its boundary is not a line on this plane."
         )
     return picture
+
+
+def _class_titles(ask: Ask) -> list[str]:
+    positive, negative = ask.names.get("classes") or ("", "")
+    return [
+        "+1" if positive in ("", "1", "+1") else f"+1 {positive}",
+        "−1" if negative in ("", "-1", "−1") else f"−1 {negative}",
+    ]
 
 
 def _projection_axes(ask: Ask) -> list[str]:

@@ -183,11 +183,12 @@ def _choose_features(table: Table, label: int, key: str) -> list[int]:
     titles, usual = _titles(table), guess_features(table, label)
     options = [i for i, column in enumerate(table.columns) if i != label and not column.is_text]
     if len(usual) > 2:
-        ways = ["Draw and edit two", "Train on all"]
+        # All of them, as `marginlab fit` takes: two would silently change a homework's answer.
+        ways = ["Train on all", "Draw and edit two"]
         way = st.radio(
             "Features", ways, horizontal=True, label_visibility="collapsed", key=f"{key}_way"
         )
-        wants_two = way == ways[0]
+        wants_two = way == ways[1]
     else:
         wants_two = True
     if not wants_two or len(usual) < 2:

@@ -4,8 +4,10 @@ The address holds the lesson and the step, so every step has a link.
 """
 
 import re
+import zlib
 from dataclasses import replace
 from html import escape
+from uuid import uuid4
 
 import streamlit as st
 
@@ -22,6 +24,7 @@ SHOWN, SOLVED = "shown", "solved"
 
 
 def show_lessons() -> None:
+    _keep_place()
     lessons, problem = _lessons()
     name = st.query_params.get("lesson", next(iter(lessons)))
     if name not in lessons:
@@ -34,7 +37,7 @@ def show_lessons() -> None:
     places = [(each, k + 1) for each, lesson in lessons.items() for k in range(len(lesson.steps))]
     index = places.index((name, number))
     around = {-1: places[max(index - 1, 0)], 1: places[min(index + 1, len(places) - 1)]}
-    key = f"lesson {name} {number} {hash(step.prompt)}"
+    key = f"lesson {name} {number} {zlib.crc32(step.prompt.encode())}"
     done = st.session_state.get(key)
 
     with st.container(key="lesson"):
@@ -52,6 +55,14 @@ def show_lessons() -> None:
     else:
         return
     st.rerun()
+
+
+def _keep_place() -> None:
+    """Back from another page, a student carries on where they were."""
+    place = st.session_state.get("lesson place")
+    if place and st.session_state["just arrived"] and not st.query_params:
+        st.query_params.from_dict(place)
+    st.session_state["lesson place"] = st.query_params.to_dict()
 
 
 def _lessons() -> tuple[dict[str, Lesson], str | None]:
@@ -117,6 +128,8 @@ def _open_own() -> None:
 def _response(step: LessonStep, key: str, done: int | str | None) -> None:
     def note(value: int | str | None) -> None:
         st.session_state[key] = value
+        if value is None:
+            st.session_state["lesson attempt"] = uuid4().hex
 
     with st.container(horizontal=True, vertical_alignment="center"):
         if done is None:
@@ -127,7 +140,7 @@ def _response(step: LessonStep, key: str, done: int | str | None) -> None:
             return
         lead = "Done." if done == SOLVED else "One solution."
         if step.choices:
-            verdict = "Right" if done == step.answer else "Answer" if done == SHOWN else "Not so"
+            verdict = {step.answer: "Right", SHOWN: "Answer"}.get(done, "Not quite. The answer is")
             lead = f"{verdict}: {step.choices[step.answer].rstrip('.')}."
         text = f"<b>{escape(lead)}</b> {escape(step.quoted(step.explain))}"
         st.html(f'<p class="explanation" role="status">{text}</p>')
@@ -144,6 +157,7 @@ def _stage(step: LessonStep, key: str, done: int | str | None) -> dict[str, obje
     return config | {
         "apart": f"{key} {revealed}",
         "goal": step.goal,
+        "attempt": st.session_state.pop("lesson attempt", None),
         "play": revealed and step.play,
     }
 

@@ -97,9 +97,9 @@ def _frame(ask: Ask, racers: list[Racer], t: int, end: int) -> Frame:
             frame.marks.append(marks.rings(step.touched, color, size=0.5 * place))
         frame.cursors[racer.name] = step.work
         dual = "–" if step.dual is None else num(step.dual, 5)
-        touched = (
-            _touched(step) if moving else racer.run.stop.status.replace("_", " ") if t else "–"
-        )
+        status = racer.run.stop.status
+        ended = step is racer.run.last and (status in _ENDINGS or not moving)
+        touched = "–" if not t else status.replace("_", " ") if ended else _touched(step)
         gap = racer.gap(step)
         numbers = [num(step.primal, 5), dual, "none" if np.isnan(gap) else num(gap, 2)]
         rows.append([tint(color, SOLVERS[racer.name]), touched, *numbers])

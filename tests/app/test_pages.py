@@ -51,7 +51,7 @@ def test_a_lesson_withholds_its_answer_until_a_prediction():
     next(button for button in app.button if button.label.startswith("Yes")).click().run()
     assert config(app)["scene"]["step"] == 2
     explanation = " ".join(html.proto.body for html in app.main.get("html"))
-    assert "Not so" in explanation and "from −7 to −4" in explanation
+    assert "Not quite" in explanation and "from −7 to −4" in explanation
     next(button for button in app.button if button.label == "Next").click().run()
     assert config(app)["scene"]["step"] == 4
 

@@ -78,6 +78,14 @@ def test_an_experiment_shows_partial_results_and_can_be_cancelled(user):
 def test_a_lesson_task_is_checked_as_it_is_done(user):
     user.open("/lessons?lesson=not-separable&step=3").click(0, 0, button="right")
     expect(user.page.locator(".explanation")).to_contain_text("Done. A point inside")
+    user.press("Try again")
+    user.settled(points=3).click(0, 1, button="right")
+    expect(user.page.locator(".explanation")).to_contain_text("Done.")
+
+
+def test_lambda_has_keys_for_the_presenter(user):
+    user.open("/svm?lam=0.01&present=1").page.keyboard.press("]")
+    expect(user.formula).to_contain_text("0.02 ×")
 
 
 def test_a_clicker_drives_a_lesson_in_presenter_mode(user):

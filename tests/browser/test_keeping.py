@@ -29,6 +29,28 @@ def test_a_copied_link_opens_on_a_server_that_has_just_started(visitor):
         assert second.settled(points=4, step=step).says.inner_text() == first.says.inner_text()
 
 
+def test_the_address_has_the_present_step_only(user):
+    user.open(f"/?{THREE}&step=0").press("Step")
+    user.page.wait_for_url("**step=1")
+    assert user.page.url.count("step=") == 1
+    user.page.keyboard.press("End")
+    user.page.wait_for_url(lambda url: "step=" not in url)
+
+
+def test_a_reload_in_a_lesson_keeps_the_task_the_place_and_the_users_points(user):
+    user.open(f"/?{THREE}").page.get_by_role("link", name="Lessons").click()
+    for step in (2, 3):
+        user.press("Next")
+        expect(user.page.get_by_text(f"{step} of 3")).to_be_visible()
+    user.settled(points=4).click(1, 4)
+    user.settled(points=5)
+    for _ in range(2):
+        user.page.reload()
+        user.settled(points=5)
+    user.go("SVM").settled(points=3).page.get_by_role("link", name="Lessons").click()
+    user.settled(points=5).page.wait_for_url("**lesson=weights&step=3")
+
+
 def test_the_server_is_killed_in_the_middle_of_an_edit(visitor):
     with running(Server()) as server:
         user = visitor(server.url).open(f"/svm?{THREE}&view=-5,5,-5,5")

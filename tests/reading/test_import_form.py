@@ -30,11 +30,11 @@ def alerts(app):
     return [element.proto.body for element in app.get("html")]
 
 
-def test_the_defaults_are_two_features_and_one_class_against_the_rest():
+def test_the_defaults_are_all_features_and_one_class_against_the_rest():
     app = pasted(PETS)
     assert "Left out 1 row with missing values: line 5." in app.text[0].value
     points = accept(app)
-    assert (points.features, points.classes) == (("a", "b"), ("cat", "the rest"))
+    assert (points.features, points.classes) == (("a", "b", "c"), ("cat", "the rest"))
     assert (points.y.tolist(), points.test_X, points.standardize) == ([1, -1, -1, -1], None, False)
     assert app.run().session_state["imported"] is None
 
@@ -43,9 +43,10 @@ def test_every_choice_reaches_the_points():
     app = pasted(PETS)
     widget(app, "Class +1").set_value("dog").run()
     widget(app, "Class −1").set_value("eel").run()
-    widget(app, "Features").set_value("Train on all").run()
+    widget(app, "Features").set_value("Draw and edit two").run()
+    widget(app, "Up").set_value(2).run()
     points = accept(app.checkbox[0].check().run())
-    assert points.X.tolist() == [[4, 5, 6], [7, 8, 9], [2, 2, 2]]
+    assert points.X.tolist() == [[4, 6], [7, 9], [2, 2]]
     assert (points.classes, points.standardize) == (("dog", "eel"), True)
 
 
@@ -56,6 +57,7 @@ def test_swapping_two_classes():
 
 def test_choices_do_not_carry_over_to_other_data():
     app = pasted(PETS)
+    widget(app, "Features").set_value("Draw and edit two").run()
     widget(app, "Up").set_value(2).run()
     points = accept(app.text_area[0].set_value("k,u,v\np,0.5,2\nq,1.5,3\n").run())
     assert points.features == ("u", "v")
@@ -70,9 +72,9 @@ def test_an_unclear_label_can_be_chosen():
 def test_uploading_with_a_test_file():
     app = AppTest.from_string(SCRIPT, default_timeout=30).run()
     app.file_uploader[0].upload("pets.csv", PETS.encode()).run()
-    app.file_uploader[1].upload("test.csv", b"pet,b,a\ncat,1,2\n").run()
+    app.file_uploader[1].upload("test.csv", b"pet,b,c,a\ncat,1,3,2\n").run()
     points = accept(app)
-    assert (points.test_X.tolist(), points.test_y.tolist()) == ([[2, 1]], [1])
+    assert (points.test_X.tolist(), points.test_y.tolist()) == ([[2, 1, 3]], [1])
 
 
 @pytest.mark.parametrize("broken", ["", "<img src=x>,2,**p**\n"])

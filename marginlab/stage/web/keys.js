@@ -14,6 +14,7 @@ export const SHORTCUTS = [
   ["Wheel, + −, 0", "zoom, and fit the view to the points"],
   ["Alt and drag", "move the view"],
   ["P", "presenter mode; Esc leaves it"],
+  ["[ ]", "halve or double λ, also in presenter mode"],
   ["Enter, on the plane", "show the cursor; arrows move it, with Shift in small steps"],
   ["Enter, Shift+Enter", "use the tool at the cursor, for the chosen class or the other"],
   ["N, Shift+N", "cursor to the next or the previous point"],
@@ -43,6 +44,13 @@ export function listenToKeys(surface, stage, signal) {
   });
 }
 
+/** @param {Stage} stage @param {number} factor */
+function scaleLambda({ config, store }, factor) {
+  if (!config.controls.some(({ field }) => field === "lam")) return;
+  const [low, high] = /** @type {Pair} */ (store.fields.lam.slider);
+  store.change({ lam: clamp(store.get("lam") * factor, low, high) });
+}
+
 /** Whether the key was ours. @param {KeyboardEvent} event @param {HTMLElement} target @param {Stage} stage */
 function anywhere(event, target, stage) {
   const { player, store } = stage;
@@ -70,6 +78,8 @@ function anywhere(event, target, stage) {
       "-": () => stage.zoom(1 / 1.4),
       0: () => stage.fit(),
       p: !target.matches("select") && (() => stage.present(!store.get("present"))),
+      "[": () => scaleLambda(stage, 0.5),
+      "]": () => scaleLambda(stage, 2),
       Escape: () => stage.escape(),
     };
   }

@@ -188,7 +188,10 @@ export class Stage {
   #onChange({ rewound }) {
     this.#changedAt = performance.now();
     setAttribute(this.surface, "data-fresh", this.fresh);
-    if (rewound) this.player.pause();
+    if (rewound) {
+      this.player.pause();
+      this.notices.say("");
+    }
     this.camera = this.#aimed();
     if (!this.config.recording) this.client.refresh();
     this.repaint();

@@ -53,6 +53,8 @@ interface Config {
   offer?: { id: string; scene: Scene; notice: string };
   /** Names a scene of its own, apart from the user's points and the address. */
   apart?: string;
+  /** Names a new try at a task, which starts from its scene again. */
+  attempt?: string;
   /** The conditions of a lesson's task, which every answer checks. */
   goal?: string[];
   /** Start playing at once. */
