@@ -181,9 +181,11 @@ def motion(browser: Browser, url: str, seed: int, quick: bool) -> Iterator[Row]:
     seconds = 3 if quick else 6
     rbf, linear = to_link(disc(200, seed)), f"dataset=overlap&n=200&seed={seed}"
     drags = [("a point", rbf, None), ("λ", rbf, "λ"), ("γ", rbf, "γ"), ("λ", linear, "λ")]
+    drags.append(("a point", f"dataset=overlap&n=7291&seed={seed}", None))
     for what, link, slider in drags:
         with opened(browser, f"{url}/svm?{link}") as page:
-            work = f"Dragging {what}, {'RBF' if link == rbf else 'linear'}, 200 points"
+            n = int(page.evaluate("watch.stage.points"))
+            work = f"Dragging {what}, {'RBF' if link == rbf else 'linear'}, {n:,} points"
             yield {"Work": work} | drag(page, slider, seconds)
     runs = {
         "PLA": "/?dataset=separable&margin=0.02",

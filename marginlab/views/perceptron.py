@@ -153,11 +153,14 @@ def _formula(ask: Ask, step: PerceptronStep) -> str:
     before = tint("muted", vector([*step.previous.w, -step.previous.b], DIGITS))
     eta, times = ("$η$ ", f"{num(rate)}·") if rate != 1 else ("", "")
     added = tint("update", f"{label(y)[0]} {times}{x}")
+    product = f"{of_class(y, f'({label(y)})')} {before}·{of_class(y, x)} = "
+    addition = f"{before} {added} = "
+    if ask.X.shape[1] > 2:  # the working would push the results out of sight
+        product = addition = ""
     return lines(
-        f"$y$ $w̃$·$x̃$ = {of_class(y, f'({label(y)})')} {before}·{of_class(y, x)}"
-        f" = {tint('wrong', num(step.score, DIGITS))}",
-        f"$w̃$ + {tint('update', eta + '$y$ $x̃$')} = {before} "
-        f"{added} = {tint('w', vector(step.weights, DIGITS))}",
+        f"$y$ $w̃$·$x̃$ = {product}{tint('wrong', num(step.score, DIGITS))}",
+        f"$w̃$ + {tint('update', eta + '$y$ $x̃$')} = {addition}"
+        + tint("w", vector(step.weights, DIGITS)),
     )
 
 

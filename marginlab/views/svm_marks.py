@@ -10,16 +10,17 @@ from marginlab.picture import Column, Mark
 from marginlab.words import key, num
 
 STATES = ["inside the margin", "on the margin", "outside", "wrong side"]
-# More slack lines than this would only paint the band grey.
-_MOST_SLACK_LINES = 500
+# More of these would only paint the band over.
+_MOST_SLACK_LINES, _MOST_RINGS = 500, 1000
 
 
 def legend(ask: Ask) -> str:
     linear = ask.scene.kernel == "linear"
+    rings = "sized by cᵢ" if len(ask.y) <= _MOST_RINGS else f"if {_MOST_RINGS:,} or fewer"
     return (
         key("line", "ink", "w·x − b = 0" if linear else "f = 0")
         + key("dash", "muted", "margins")
-        + key("ring", "ink", "support vector, sized by cᵢ")
+        + key("ring", "ink", f"support vector, {rings}")
         + (key("line", "wrong", "slack") if linear else key("cross", "wrong", "misclassified"))
     )
 
@@ -54,7 +55,7 @@ def svm(
         drawn += [_slack(ask, model, margins), *_measures(ask, model)]
     else:
         drawn.append(marks.crosses(np.flatnonzero(margins <= 0)))
-    if c is not None and c.any():
+    if c is not None and 0 < np.count_nonzero(c) <= _MOST_RINGS:
         support = np.flatnonzero(c)
         drawn.append(marks.rings(support, "ink", sizes=marks.single(c[support] / c.max())))
     return drawn

@@ -1,5 +1,7 @@
+import io
 import random
 
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser.driving import THREE
@@ -121,3 +123,11 @@ def test_the_player(user):
     expect(user.page.locator("tr[aria-current=true]")).to_contain_text("(3, 3, −1)")
     user.page.get_by_role("cell", name="(2, 2, 0)").click()
     user.settled(step=2)
+
+
+def test_a_crowd_is_drawn_where_its_points_are(user):
+    user.open("/svm?dataset=overlap&n=3000&view=-9,9,-9,9").settled(points=3000).click(4, 4)
+    picture = Image.open(io.BytesIO(user.settled(points=3001).page.screenshot())).convert("RGB")
+    x, y = user.pixel(4, 4)
+    darkest = picture.crop((x - 4, y - 4, x + 4, y + 4)).getchannel("R").getextrema()[0]
+    assert darkest < 130 < picture.getpixel((x + 9, y + 9))[0]

@@ -55,7 +55,6 @@ export function layOut(stage) {
     setHtml(task, picture?.task?.html ?? "");
     setHtml(legend, picture?.legend ?? "");
     for (const part of [bar, tip, tools, main, advanced, panel]) part.update();
-    root.classList.toggle("projected", store.locked);
     root.classList.toggle("presenting", store.get("present"));
     const hide = store.get("hide");
     if (String(hide) === hiddenParts) return;

@@ -57,6 +57,8 @@ function ticks(low, high, least) {
   return Array.from({ length }, (_, i) => (first + i) * step);
 }
 
+/** Past this many points, they are drawn as a translucent cloud. */
+export const CROWD = 2500;
 const spritesFor = remembering();
 
 /** Circles for +1 and squares for −1, so that colour isn't the only sign. @param {Brush} brush */
@@ -68,22 +70,46 @@ export function paintPoints(brush) {
   const sprites = spritesFor([radius, density, ...colors], () =>
     [-1, 1].map((label) => sprite(brush, label, half, density)),
   );
-  // Of many points on one pixel only the last shows, so large sets skip the others.
-  const seen = rows.length > 3000 ? new Set() : undefined;
+  if (rows.length > CROWD) return stamp(brush, sprites, density);
   pen.save();
   pen.resetTransform();
   for (const [x, y, label] of rows) {
     const [px, py] = [camera.px(x), camera.py(y)];
     if (!brush.sees([px, py], radius)) continue;
-    if (seen) {
-      const spot = label * (1 + (px >> 1) + 4096 * (py >> 1));
-      if (seen.has(spot)) continue;
-      seen.add(spot);
-    }
     const image = sprites[Number(label > 0)];
     pen.drawImage(image, Math.round(px * density) - half, Math.round(py * density) - half);
   }
   pen.restore();
+}
+
+/**
+ * Writes the sprites' solid pixels straight into the image, as thousands of draws miss a frame.
+ * @param {Brush} brush @param {OffscreenCanvas[]} sprites @param {number} density
+ */
+function stamp({ pen, camera, rows }, sprites, density) {
+  const side = sprites[0].width;
+  // A border of one sprite all round saves clipping each.
+  const image = new ImageData(pen.canvas.width + 2 * side, pen.canvas.height + 2 * side);
+  const { width, height } = image;
+  const pixels = new Uint32Array(image.data.buffer);
+  const stamps = sprites.map((each) => {
+    const { data } = /** @type {OffscreenCanvasRenderingContext2D} */ (
+      each.getContext("2d")
+    ).getImageData(0, 0, side, side);
+    const colors = new Uint32Array(data.buffer);
+    const solid = [...colors.keys()].filter((k) => data[4 * k + 3] > 127);
+    const offsets = solid.map((k) => (k % side) + width * Math.floor(k / side));
+    return { offsets, colors: Uint32Array.from(solid, (k) => colors[k]) };
+  });
+  for (const row of rows) {
+    const left = Math.round(camera.px(row[0]) * density) + side / 2;
+    const top = Math.round(camera.py(row[1]) * density) + side / 2;
+    if (!(left >= 0 && top >= 0 && left <= width - side && top <= height - side)) continue;
+    const { offsets, colors } = stamps[Number(row[2] > 0)];
+    const corner = left + width * top;
+    for (let k = 0; k < offsets.length; k++) pixels[corner + offsets[k]] = colors[k];
+  }
+  pen.putImageData(image, -side, -side);
 }
 
 /** @param {Brush} brush @param {number} label @param {number} half @param {number} density */

@@ -3,7 +3,7 @@
 import { Brush } from "./brush.js";
 import { BEHIND, OVER, UNDER } from "./marks.js";
 import { remembering } from "./memory.js";
-import { paintAxes, paintPoints } from "./paper.js";
+import { CROWD, paintAxes, paintPoints } from "./paper.js";
 
 /**
  * @typedef {object} Drawing
@@ -44,6 +44,7 @@ export class Plane {
     return this.#whole.painted([model, points], brushOn, (brush) => {
       brush.copy(model);
       paintMarks(brush, marks, BEHIND);
+      if (rows.length > CROWD) brush.pen.globalAlpha = 0.6; // or they would bury the boundary
       brush.copy(points);
       paintMarks(brush, marks, OVER);
       brush.finish();
