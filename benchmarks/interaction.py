@@ -5,6 +5,9 @@ import runpy
 import sys
 import time
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -83,17 +86,28 @@ def svmjs_ms(browser: Browser, scene: Scene) -> float:
         return float(page.evaluate(timed, data))
 
 
+def in_turn(click: Callable[[], float | None], page: Page) -> list[float]:
+    """The baseline loses some clicks, which are left out."""
+    page.wait_for_timeout(1000)
+    return [ms for _ in range(5) if (ms := click())]
+
+
 def clicks(browser: Browser, url: str, baseline: Path, seed: int, quick: bool) -> Iterator[Row]:
-    rng, samples = random.Random(seed), 9 if quick else 31
+    rng, samples = random.Random(seed), 10 if quick else 40
     for n in (200,) if quick else (200, 1000):
-        with opened(browser, f"{url}/svm?{to_link(disc(n, seed))}") as page:
-            ours = median(click_ms(page, rng) for _ in range(samples))
+        with ExitStack() as stack:
+            page = stack.enter_context(opened(browser, f"{url}/svm?{to_link(disc(n, seed))}"))
+            timers = [partial(click_ms, page, rng)]
+            if n == 200 and baseline.is_dir():
+                timer = runpy.run_path(str(baseline / "measure.py"))
+                at = stack.enter_context(timer["serve"](baseline / "app.py"))
+                other = stack.enter_context(timer["open_page"](browser, at))
+                timers.append(partial(timer["click"], other, rng))
+            # In turns of five, so that a machine whose speed drifts slows both alike.
+            turns = [[in_turn(each, page) for each in timers] for _ in range(samples // 5)]
+        ours, *theirs = (median(chain(*side)) for side in zip(*turns, strict=True))
         work = f"Click to new boundary, RBF, {n:,} points"
-        if n == 200 and baseline.is_dir():
-            timer = runpy.run_path(str(baseline / "measure.py"))
-            with timer["serve"](baseline / "app.py") as at, timer["open_page"](browser, at) as page:
-                theirs = median(filter(None, (timer["click"](page, rng) for _ in range(samples))))
-            yield against(work, ours, "ordinary Streamlit", theirs)
+        yield from (against(work, ours, "ordinary Streamlit", ms) for ms in theirs)
         if SVMJS.exists():
             runs = [svmjs_ms(browser, disc(n, seed)) for _ in range(3 if n == 200 else 1)]
             yield against(work, ours, "svmjs", median(runs))
