@@ -29,6 +29,23 @@ def test_a_copied_link_opens_on_a_server_that_has_just_started(visitor):
         assert second.settled(points=4, step=step).says.inner_text() == first.says.inner_text()
 
 
+def test_a_reload_that_overtakes_the_address_keeps_the_last_point(user):
+    user.open(f"/?{THREE}").page.wait_for_url("**v=1*")
+    earlier = user.page.url
+    user.click(-4, 4)
+    user.settled(points=4).page.wait_for_url(lambda url: url != earlier)
+    user.page.evaluate(
+        """(earlier) => {
+          const later = location.href;
+          history.replaceState(history.state, "", earlier);
+          addEventListener("pagehide", () => history.replaceState(null, "", later), true);
+        }""",
+        earlier,
+    )
+    user.page.reload()
+    assert user.settled().data("points") == 4
+
+
 def test_the_address_has_the_present_step_only(user):
     user.open(f"/?{THREE}&step=0").press("Step")
     user.page.wait_for_url("**step=1")

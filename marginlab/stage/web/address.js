@@ -1,7 +1,7 @@
 // Keeps the scene in the address, so that it survives a reload and a restart of the server.
 // Python writes and reads the link; this only adds the step, which changes without asking it.
 
-import { keep, keptId } from "./keeping.js";
+import { keep, keptId, rewriteAddress } from "./keeping.js";
 
 // Browsers ignore a page that rewrites its address too often.
 const WRITE_MS = 350;
@@ -48,6 +48,6 @@ export class Address {
     if (location.pathname !== this.path) return;
     const theirs = [...new URLSearchParams(location.search)].filter(([key]) => /^embed/.test(key));
     const embedding = theirs.length ? `&${new URLSearchParams(theirs)}` : "";
-    history.replaceState(history.state, "", addressOf(link, this.store.scene) + embedding);
+    rewriteAddress(addressOf(link, this.store.scene) + embedding);
   }
 }

@@ -13,6 +13,8 @@ export const keptId = Date.now().toString(36) + Math.random().toString(36).slice
 let shared;
 /** The student's work on the lessons' tasks. @type {Record<string, Store> | undefined} */
 let tasks;
+/** A reload may set out for an address just before it is rewritten. @type {string[]} */
+let lastAddresses = [];
 
 /** @param {Config} config @param {boolean} afresh @returns {Promise<{store: Store, notice?: string}>} */
 export async function storeFor(config, afresh) {
@@ -32,6 +34,12 @@ export async function storeFor(config, afresh) {
   return { store: shared, notice: lost ? NOT_HERE : notice };
 }
 
+/** @param {string} href */
+export function rewriteAddress(href) {
+  lastAddresses = [...lastAddresses.slice(-3), location.href];
+  history.replaceState(history.state, "", href);
+}
+
 /** @param {Scene} scene */
 export async function keep(scene) {
   const scenes = await shelf();
@@ -46,7 +54,7 @@ async function recall({ fields, page }) {
   const [visit] = /** @type {PerformanceNavigationTiming[]} */ (
     performance.getEntriesByType("navigation")
   );
-  const left = note.href === location.href && visit.type !== "navigate" ? note : {};
+  const left = note.addresses?.includes(location.href) && visit.type !== "navigate" ? note : {};
   const worked = Object.entries(left.tasks ?? {});
   tasks = Object.fromEntries(worked.map(([name, scene]) => [name, new Store(fields, scene)]));
   addEventListener("pagehide", leave);
@@ -62,7 +70,8 @@ async function recall({ fields, page }) {
 /** The address lags behind unanswered edits, as all are while offline, and in a lesson it has none. */
 function leave() {
   const worked = Object.entries(tasks ?? {}).map(([name, store]) => [name, store.scene]);
-  const note = { href: location.href, page: shared?.page, tasks: Object.fromEntries(worked) };
+  const addresses = [...lastAddresses, location.href];
+  const note = { addresses, page: shared?.page, tasks: Object.fromEntries(worked) };
   try {
     const scene = shared?.touched ? shared.scene : undefined;
     sessionStorage.setItem(LEAVING, JSON.stringify({ ...note, scene }));
