@@ -34,14 +34,7 @@ def test_a_reload_that_overtakes_the_address_keeps_the_last_point(user):
     earlier = user.page.url
     user.click(-4, 4)
     user.settled(points=4).page.wait_for_url(lambda url: url != earlier)
-    user.page.evaluate(
-        """(earlier) => {
-          const later = location.href;
-          history.replaceState(history.state, "", earlier);
-          addEventListener("pagehide", () => history.replaceState(null, "", later), true);
-        }""",
-        earlier,
-    )
+    user.page.add_init_script(f"history.replaceState(null, '', {earlier!r})")
     user.page.reload()
     assert user.settled().data("points") == 4
 
