@@ -48,5 +48,9 @@ def test_drag_click_reload_and_play_on_every_page(firefox, server):
     for page in ("bound", "solvers", "risk", "kernels"):
         firefox.find_element("css selector", f'[data-testid=stTopNavLink][href$="/{page}"]').click()
         firefox.find_element("css selector", f".on-{page} .main-svg")
+        firefox.find_element("css selector", "[aria-label=Restart]").click()
+        stage(points=4, step=0)
         firefox.find_element("css selector", "[aria-label=Play]").click()
-        assert stage(points=4, step=1).is_displayed()
+        # Any later step will do, since a given one can come and go between two looks.
+        moved = firefox.find_element("css selector", '[data-step]:not([data-step="0"])')
+        assert int(moved.get_attribute("data-step")) > 0
