@@ -10,6 +10,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from core.monomials import powers
 from core.problem import EPS, Floats
 
 # A term's rounding error grows with 2uv. Up to this it is below 1e-14, as in the plain sum.
@@ -56,15 +57,4 @@ def _factors(spread: float) -> Floats:
 def _tiled_powers(points: Floats, p: int, q: int) -> Iterator[tuple[slice, Floats, Floats]]:
     for start in range(0, points.shape[1], _TILE):
         tile = slice(start, start + _TILE)
-        yield tile, _powers(points[0, tile], p), _powers(points[1, tile], q)
-
-
-def _powers(x: Floats, count: int) -> Floats:
-    """Row k is xᵏ. Each product doubles the rows that are known."""
-    rows, known = np.empty((count, len(x))), 1
-    rows[0] = 1
-    while known < count:
-        more = min(known, count - known)
-        np.multiply(rows[:more], rows[known - 1] * x, out=rows[known : known + more])
-        known += more
-    return rows
+        yield tile, powers(points[0, tile], p), powers(points[1, tile], q)

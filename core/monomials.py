@@ -13,19 +13,27 @@ from core.problem import Floats, Indices, frozen
 def multinomial(d: int, degree: int) -> tuple[Indices, Floats]:
     """The exponents and coefficients of (x₁ + … + x_d + 1)^degree."""
     choices = combinations_with_replacement(range(d + 1), degree)
-    powers = np.array([np.bincount(choice, minlength=d + 1) for choice in choices])
-    ways = [math.factorial(degree) / math.prod(map(math.factorial, row)) for row in powers]
-    return frozen(powers[:, :d]), frozen(np.array(ways))
+    counts = np.array([np.bincount(choice, minlength=d + 1) for choice in choices])
+    ways = [math.factorial(degree) / math.prod(map(math.factorial, row)) for row in counts]
+    return frozen(counts[:, :d]), frozen(np.array(ways))
+
+
+def powers(x: Floats, count: int) -> Floats:
+    """Row k is xᵏ. Each product doubles the rows that are known."""
+    rows, known = np.empty((count, len(x))), 1
+    rows[0] = 1
+    while known < count:
+        more = min(known, count - known)
+        np.multiply(rows[:more], rows[known - 1] * x, out=rows[known : known + more])
+        known += more
+    return rows
 
 
 def monomials(X: Floats, exponents: Indices) -> Floats:
     """Every monomial (a column) at every point (a row)."""
     values = np.ones((len(exponents), len(X)))
     for coordinate, exponent in zip(X.T, exponents.T, strict=True):
-        powers = np.ones((exponent.max() + 1, len(X)))
-        for k in range(1, len(powers)):
-            np.multiply(powers[k - 1], coordinate, out=powers[k])
-        values *= powers[exponent]
+        values *= powers(coordinate, int(exponent.max()) + 1)[exponent]
     return values.T
 
 
