@@ -1,1 +1,3 @@
 """The application around `core`."""
+
+__version__ = "1.0.0"

@@ -7,6 +7,8 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
+from marginlab import __version__
+
 
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -55,6 +57,7 @@ def _open_app(arguments: Sequence[str]) -> None:
         help="the address to listen on (default: 127.0.0.1, which only this computer can reach)",
     )
     parser.add_argument("--no-browser", action="store_true", help="don't open a browser tab")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     options = parser.parse_args(arguments)
     if options.port is not None and not 1 <= options.port <= 65535:
         parser.error(f"--port must be from 1 to 65535, not {options.port}.")
