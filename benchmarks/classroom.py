@@ -11,11 +11,12 @@ import numpy as np
 import orjson
 import psutil
 
-from benchmarks.harness import Server, running
+from benchmarks.harness import FEW_OPEN_FILES, MARGINLAB, Server, running
 from benchmarks.student import Student, open_session
 from core.datasets import make_dataset
 from marginlab.limits import MAX_KERNEL_ROWS, MAX_ROWS
 from marginlab.server.api import QUICK_POINTS
+from marginlab.server.open_files import raise_open_file_limit
 
 STUDENTS, POINTS = 100, 200
 LINK = f"dataset=moons&n={POINTS}&kernel=rbf"
@@ -154,7 +155,8 @@ async def measure(server: Server, seconds: int) -> list[Row]:
 
 
 def run(quick: bool) -> list[Row]:
-    with running(Server()) as server:
+    raise_open_file_limit()  # for the students' ends of the connections
+    with running(Server((*FEW_OPEN_FILES, *MARGINLAB))) as server:
         rows = asyncio.run(measure(server, 15 if quick else 60))
     return [
         {name: round(float(v), 2) if isinstance(v, float) else v for name, v in row.items()}

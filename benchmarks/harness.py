@@ -15,6 +15,8 @@ from playwright.sync_api import Browser, Playwright
 
 ROOT = Path(__file__).parents[1]
 MARGINLAB = (sys.executable, "-m", "marginlab", "--no-browser", "--port={port}")
+# Put before a command, this starts it with macOS's soft limit on open files.
+FEW_OPEN_FILES = ("sh", "-c", 'ulimit -Sn 256 && exec "$@"', "sh") if os.name == "posix" else ()
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
 _START_SECONDS = 60
 
@@ -33,6 +35,7 @@ class Server:
     environment: Mapping[str, str] = field(default_factory=dict)
     folder: Path = ROOT
     port: int = field(default_factory=free_port)
+    stdout: int | None = subprocess.DEVNULL
 
     @property
     def url(self) -> str:
@@ -44,7 +47,7 @@ class Server:
             cwd=self.folder,
             # With bytecode, as an installed copy has it.
             env={**os.environ, "PYTHONDONTWRITEBYTECODE": "", **self.environment},
-            stdout=subprocess.DEVNULL,
+            stdout=self.stdout,
         )
         deadline = time.monotonic() + _START_SECONDS
         while self.process.poll() is None and time.monotonic() < deadline:

@@ -1,13 +1,11 @@
 """What surrounds every page: the navigation, the title and the styles."""
 
-from ipaddress import ip_address
 from pathlib import Path
-from socket import AF_INET
 
-import psutil
 import streamlit as st
 
 from marginlab.assets import WEB
+from marginlab.server import network
 
 PAGES = {
     "perceptron": "Perceptron",
@@ -43,18 +41,10 @@ def show_page(folder: Path) -> None:
 def room_address() -> str:
     """This machine's address on its network, if the server listens there. Only its own user is
     told, since others have reached it already."""
-    if st.get_option("server.address") not in (None, "0.0.0.0", "::") or st.context.ip_address:
+    # Streamlit gives None for loopback, except for IPv4's on a server that listens on "::".
+    if st.context.ip_address not in (None, "::ffff:127.0.0.1"):
         return ""
-    up = {name for name, state in psutil.net_if_stats().items() if state.isup}
-    found = [
-        ip_address(each.address)
-        for name, addresses in psutil.net_if_addrs().items()
-        for each in addresses
-        if name in up and each.family == AF_INET
-    ]
-    usable = [str(each) for each in found if not (each.is_loopback or each.is_link_local)]
-    # 172.x is most often a container's bridge.
-    return min(usable, key=lambda address: address.startswith("172."), default="")
+    return network.room_address(st.get_option("server.address"))
 
 
 def explain(*columns: str) -> None:

@@ -2,12 +2,9 @@
 
 import asyncio
 import os
-import signal
 import sys
-import threading
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
-from functools import partial
 
 import orjson
 from starlette.requests import ClientDisconnect, Request
@@ -15,7 +12,9 @@ from starlette.responses import PlainTextResponse
 from starlette.types import Receive, Scope, Send
 
 from marginlab.server.lanes import Busy, Lane
+from marginlab.server.open_files import raise_open_file_limit
 from marginlab.server.protocol import Niceness, Tag
+from marginlab.server.stopping import on_exit_signal
 
 MAX_BODY_BYTES = 64 * 2**20
 # For all bodies together. A small one is let in even when large ones have used it up.
@@ -52,11 +51,12 @@ class Api:
         # Streamlit's threads share this process, as when it reads a file. The loop waits this
         # long for each of its turns, and an answer takes several.
         sys.setswitchinterval(0.0005)
+        raise_open_file_limit()
+        on_exit_signal(self._drop_requests)
         self.quick.hire()
         self.heavy.hire()  # a study's worker can start after the first page is up
         try:
-            with _on_exit_signal(self._drop_requests):
-                yield
+            yield
         finally:
             await asyncio.gather(*(lane.close() for lane in self.lanes))
 
@@ -176,25 +176,3 @@ def _while_connected(request: Request) -> Iterator[None]:
         yield
     finally:
         watching.cancel()
-
-
-@contextmanager
-def _on_exit_signal(act: Callable[[], None]) -> Iterator[None]:
-    """Uvicorn ends the lifespan only after the last request, which a study can put off for
-    minutes. This hears Ctrl-C when Uvicorn does."""
-    loop = asyncio.get_running_loop()
-
-    def hear(then: Callable[..., object], *arguments: object) -> None:
-        loop.call_soon_threadsafe(act)
-        then(*arguments)
-
-    heard = threading.current_thread() is threading.main_thread()
-    before = {each: signal.getsignal(each) for each in (signal.SIGINT, signal.SIGTERM) if heard}
-    for number, handler in before.items():
-        if callable(handler):
-            signal.signal(number, partial(hear, handler))
-    try:
-        yield
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)

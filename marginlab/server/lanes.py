@@ -6,17 +6,22 @@ matrix product. Each lane has its own, so that slow work never queues ahead of a
 
 import asyncio
 import os
+import subprocess
 import sys
 from asyncio.subprocess import PIPE, Process
 from collections.abc import AsyncIterator, Coroutine, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from marginlab.server.protocol import HEADER, Tag
+from marginlab.server.protocol import REPLY_HEADER, REQUEST_HEADER, Tag
 
 # Abandoned work that ends this soon is cheaper to wait for than a new process.
 GRACE_SECONDS = 1.0
+# A worker that holds more after its job is replaced: only a process that ends gives all its
+# memory back on every system. A new one holds about 40 MB.
+MAX_IDLE_BYTES = 200 * 2**20
 
 _ENVIRONMENT = {
     # The matrices are small, and the other cores belong to other people's clicks.
@@ -28,6 +33,12 @@ _ENVIRONMENT = {
         filter(None, [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")])
     ),
 }
+# Ctrl-C is for the server. A worker can't just ignore it, as it may come during start-up.
+_OWN_PROCESS_GROUP: dict[str, Any]
+if sys.platform == "win32":
+    _OWN_PROCESS_GROUP = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+else:
+    _OWN_PROCESS_GROUP = {"preexec_fn": os.setpgrp}  # uvloop has no `process_group`
 
 
 class Busy(Exception):
@@ -40,6 +51,7 @@ class Worker:
     def __init__(self, niceness: int) -> None:
         self.niceness = niceness
         self.process: Process | None = None
+        self.resident_bytes = 0  # as of its last reply
         self._reply: asyncio.Task[tuple[Tag, bytes]] | None = None
 
     @property
@@ -73,12 +85,13 @@ class Worker:
             assert self.process and self.process.stdin and self.process.stdout
             stdin, stdout = self.process.stdin, self.process.stdout
             # Part by part: joining a large body would hold up everyone else's requests.
-            for part in (HEADER.pack(tag, sum(map(len, parts))), *parts):
+            for part in (REQUEST_HEADER.pack(tag, sum(map(len, parts))), *parts):
                 if stdin.is_closing():
                     raise BrokenPipeError
                 stdin.write(part)
                 await stdin.drain()
-            reply, length = HEADER.unpack(await stdout.readexactly(HEADER.size))
+            header = await stdout.readexactly(REPLY_HEADER.size)
+            reply, length, self.resident_bytes = REPLY_HEADER.unpack(header)
             return Tag(reply), await stdout.readexactly(length)
         except (asyncio.IncompleteReadError, OSError):
             await self.stop()
@@ -86,8 +99,14 @@ class Worker:
 
     async def _start(self) -> Process:
         arguments = ["-P", "-m", "marginlab.server.worker", str(os.getpid()), str(self.niceness)]
+        environment = os.environ | _ENVIRONMENT
         return await asyncio.create_subprocess_exec(
-            sys.executable, *arguments, stdin=PIPE, stdout=PIPE, env=os.environ | _ENVIRONMENT
+            sys.executable,
+            *arguments,
+            stdin=PIPE,
+            stdout=PIPE,
+            env=environment,
+            **_OWN_PROCESS_GROUP,
         )
 
 
@@ -147,6 +166,8 @@ class Lane:
 
     async def _give_back(self, worker: Worker) -> None:
         await worker.settle(GRACE_SECONDS)
+        if worker.resident_bytes > MAX_IDLE_BYTES:
+            await worker.stop()
         if worker.alive:
             self._idle.put_nowait(worker)
         else:

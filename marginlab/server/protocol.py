@@ -8,7 +8,8 @@ HELLO gets an empty LAST once the worker is ready.
 import struct
 from enum import IntEnum
 
-HEADER = struct.Struct("<BI")  # tag, payload length
+REQUEST_HEADER = struct.Struct("<BI")  # tag, payload length
+REPLY_HEADER = struct.Struct("<BIQ")  # the same, and the bytes of memory that the worker holds
 
 
 class Niceness(IntEnum):

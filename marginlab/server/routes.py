@@ -2,6 +2,7 @@
 
 import gzip
 from functools import cache
+from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
 from starlette.requests import Request
@@ -77,4 +78,8 @@ class SameOrigin:
 
 def _is_foreign(scope: Scope) -> bool:
     headers = Headers(scope=scope)
-    return "origin" in headers and headers["origin"].partition("://")[2] != headers.get("host")
+    try:
+        # Read as Streamlit reads it, so that nothing we let in is foreign to Streamlit.
+        return "origin" in headers and urlsplit(headers["origin"]).netloc != headers.get("host")
+    except ValueError:
+        return True

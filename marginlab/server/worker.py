@@ -3,7 +3,6 @@
 import gc
 import logging
 import os
-import signal
 import struct
 import sys
 import time
@@ -14,7 +13,7 @@ from typing import BinaryIO
 
 import psutil
 
-from marginlab.server.protocol import HEADER, Niceness, Tag
+from marginlab.server.protocol import REPLY_HEADER, REQUEST_HEADER, Niceness, Tag
 
 # A job that has computed for this long is no click, and drops to the priority of heavy work.
 SLOW_SECONDS = 0.04
@@ -23,7 +22,6 @@ Job = Iterator[tuple[Tag, bytes]]
 
 
 def main(server: int, niceness: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server
     _give_way(niceness)
     # LAPACK prints its complaints, which must not land among the replies.
     desk = Desk(sys.stdin.buffer, os.fdopen(os.dup(sys.stdout.fileno()), "wb"))
@@ -51,6 +49,7 @@ class Desk:
         self.demoted = False
         self._job: Job = iter(())
         self._began: float | None = None
+        self._process = psutil.Process()
 
     def is_slow(self) -> bool:
         began = self._began
@@ -67,16 +66,17 @@ class Desk:
             os._exit(1)
 
     def _reply(self) -> None:
-        tag, length = HEADER.unpack(self.requests.read(HEADER.size))
+        tag, length = REQUEST_HEADER.unpack(self.requests.read(REQUEST_HEADER.size))
         if tag != Tag.NEXT:
             self._job = _answers(self.requests.read(length)) if tag == Tag.START else _greeting()
         self._began = time.process_time()
         tag, payload = next(self._job, (Tag.LAST, b""))
         self._began = None
-        self.replies.writelines([HEADER.pack(tag, len(payload)), payload])
-        self.replies.flush()
         if tag != Tag.MORE:
             self._job = iter(())  # lets go of the request
+        header = REPLY_HEADER.pack(tag, len(payload), self._process.memory_info().rss)
+        self.replies.writelines([header, payload])
+        self.replies.flush()
 
 
 # The jobs are imported late, so that loading them gives way to clicks as any slow job does.

@@ -1,4 +1,5 @@
 import asyncio
+import sys
 from contextlib import asynccontextmanager, suppress
 
 import httpx
@@ -11,6 +12,7 @@ from benchmarks.harness import free_port
 from marginlab.server.api import Api
 from marginlab.server.routes import routes
 
+STREAMLIT = (sys.executable, "-m", "streamlit", "run", "app.py", "--server.port={port}")
 SMALL = {"page": "svm", "scene": {"points": [[0, 0, -1], [2, 0, 1]], "hard": True}}
 # Dozens of hard fits each: seconds of work at the least.
 _HOPELESS = {"dataset": "spirals", "kernel": "rbf", "gamma": 30, "lam": 1e-9, "noise": 1}
@@ -55,6 +57,15 @@ async def at_work(pid, request):
     task = asyncio.create_task(request)
     await until(lambda: cpu_seconds(pid) > before + 0.03)
     return task
+
+
+async def busy_workers(server, client):
+    """Every worker's id, and a request that one of them is working on."""
+    await client.post("still", json=SMALL)
+    workers = psutil.Process(server.process.pid).children()
+    quick = min(workers, key=lambda worker: int(worker.cmdline()[-1]))
+    request = await at_work(quick.pid, client.post("still", json=SLOW_STILL))
+    return [worker.pid for worker in workers], request
 
 
 @asynccontextmanager

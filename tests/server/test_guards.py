@@ -1,9 +1,7 @@
-"""What the whole app refuses, where it listens, and how it ends."""
+"""What the whole app refuses, and where it listens."""
 
 import asyncio
 import http.client
-import signal
-import sys
 
 import psutil
 import pytest
@@ -13,20 +11,11 @@ from websockets.exceptions import InvalidStatus
 from benchmarks.harness import Server, running
 from benchmarks.student import open_session
 from marginlab.server.api import MAX_BODY_BYTES
-from tests.server.helpers import (
-    SLOW_STILL,
-    SMALL,
-    at_work,
-    client_of,
-    has_ended,
-    parts,
-    until,
-)
+from tests.server.helpers import SMALL, STREAMLIT, busy_workers, client_of, has_ended, parts, until
 
 pytestmark = pytest.mark.anyio
 
-STREAMLIT = (sys.executable, "-m", "streamlit", "run", "app.py", "--server.port={port}")
-FOREIGN = ["http://elsewhere.invalid", "http://127.0.0.1:1", "null"]
+FOREIGN = ["http://elsewhere.invalid", "http://127.0.0.1:1", "null", "http://["]
 
 
 @pytest.fixture(scope="module")
@@ -98,15 +87,6 @@ def test_marginlab_listens_on_loopback_only(server):
     assert addresses_of(server) == {("127.0.0.1", server.port)}
 
 
-async def busy_workers(server, client):
-    """Every worker's id, and a request that one of them is working on."""
-    await client.post("still", json=SMALL)
-    workers = psutil.Process(server.process.pid).children()
-    quick = min(workers, key=lambda worker: int(worker.cmdline()[-1]))
-    request = await at_work(quick.pid, client.post("still", json=SLOW_STILL))
-    return [worker.pid for worker in workers], request
-
-
 async def test_streamlit_run_listens_on_loopback_only_and_leaves_no_worker_when_killed():
     with running(Server(STREAMLIT)) as server:
         async with client_of(server.url) as client:
@@ -115,19 +95,3 @@ async def test_streamlit_run_listens_on_loopback_only_and_leaves_no_worker_when_
             server.kill()
             await asyncio.gather(request, return_exceptions=True)
         await until(lambda: all(map(has_ended, workers)))
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGINT to send")
-async def test_ctrl_c_ends_the_work_and_the_workers_without_a_traceback(capfd):
-    with running(Server()) as server:
-        async with client_of(server.url) as client:
-            workers, request = await busy_workers(server, client)
-            session = await open_session(server.port, "svm", "")
-            for pid in (*workers, server.process.pid):  # as a terminal does
-                psutil.Process(pid).send_signal(signal.SIGINT)
-            assert (await request).status_code == 503
-            await session.wait_closed()
-        await until(lambda: server.process.poll() is not None)
-    assert all(map(has_ended, workers))
-    said = capfd.readouterr().err
-    assert not any(word in said for word in ("Traceback", "Error", "Warning")), said
