@@ -1,7 +1,10 @@
-"""Imports run one way: pages → Streamlit modules → plain modules → core."""
+"""Imports run one way: pages → Streamlit modules → plain modules → core. Each is declared."""
 
 import ast
+import re
 import sys
+import tomllib
+from importlib.metadata import packages_distributions
 
 import pytest
 
@@ -23,6 +26,30 @@ def imports(path):
 
 def start(name, parts):
     return ".".join(name.split(".")[:parts])
+
+
+def names_of(requirements):
+    return {re.match(r"[\w-]+", each)[0].lower().replace("_", "-") for each in requirements}
+
+
+def undeclared(folders, requirements):
+    paths = [ROOT / "app.py", *(path for name in folders for path in (ROOT / name).rglob("*.py"))]
+    used = {start(name, 1) for path in paths for name in imports(path)}
+    providers = packages_distributions()
+    return {
+        module
+        for module in used - sys.stdlib_module_names - {"app", *folders}
+        if not names_of(providers.get(module, [])) & names_of(requirements)
+    }
+
+
+def test_every_imported_library_is_declared():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    product, needs = ["core", "marginlab", "pages"], project["dependencies"]
+    assert [each for each in needs if ">=" not in each] == []
+    assert undeclared(product, needs) == set()
+    everything = [*product, "tests", "benchmarks", "docs"]
+    assert undeclared(everything, needs + project["optional-dependencies"]["test"]) == set()
 
 
 def test_core_needs_only_numpy():
