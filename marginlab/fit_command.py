@@ -23,6 +23,7 @@ from marginlab.reading import (
     select,
     select_test,
 )
+from marginlab.reading.encoding import EncodingNeeded
 from marginlab.reading.selection import ChoiceNeeded
 from marginlab.reading.wording import printable
 
@@ -43,11 +44,11 @@ def fit(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> None:
 
 def _read_points(options: argparse.Namespace) -> tuple[Selection, Selection | None]:
     choices = Choices(options.label, options.features, options.positive, options.negative)
-    with _table_in(options.file) as table:
+    with _table_in(options.file, options.encoding) as table:
         training = select(table, choices)
     test = None
     if options.test is not None:
-        with _table_in(options.test) as table:
+        with _table_in(options.test, options.encoding) as table:
             test = select_test(table, training)
     if options.standardize:
         scale = Standardizer.fit(training.X)
@@ -59,7 +60,7 @@ def _read_points(options: argparse.Namespace) -> tuple[Selection, Selection | No
 
 
 @contextmanager
-def _table_in(path: str) -> Iterator[Table]:
+def _table_in(path: str, encoding: str | None) -> Iterator[Table]:
     """Complaints about the table are prefixed with the file's name."""
     try:
         with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as file:
@@ -68,8 +69,10 @@ def _table_in(path: str) -> Iterator[Table]:
         raise InvalidInput(f"Can't read {path}: {error.strerror}.") from None
     try:
         with progress(lambda: f"Reading {printable(path)}"):
-            yield read_table(data, path)
+            yield read_table(data, path, encoding)
     except ChoiceNeeded as error:
         raise InvalidInput(f"{path}: {error} Choose it with --{error.choice}.") from None
+    except EncodingNeeded as error:
+        raise InvalidInput(f"{path}: {error} Name the right one with --encoding.") from None
     except InvalidInput as error:
         raise InvalidInput(f"{path}: {error}") from None

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from core.kernels import KERNELS, PARAMETERS, Kernel
 from core.problem import InvalidInput, as_count, as_number
 from core.solvers.mistakes import ORDERS, SIGN_RULES
+from marginlab.reading.encoding import codec_name
 
 DEFAULT_LAMBDA = 0.01
 DEFAULT_STEPS = {"pla": 1_000_000, "pocket": 1000}
@@ -61,7 +62,7 @@ def _add_data_flags(parser: argparse.ArgumentParser) -> None:
         "--features",
         metavar="COL,COL",
         type=_column_list,
-        help="default: every other column of numbers, except row numbers",
+        help="default: every other column of numbers, except row numbers and dates",
     )
     add(
         "--positive",
@@ -69,6 +70,11 @@ def _add_data_flags(parser: argparse.ArgumentParser) -> None:
         help="the class that is +1; alone, it goes against the rest (default: the greater of two)",
     )
     add("--negative", metavar="V", help="the class that is −1")
+    add(
+        "--encoding",
+        metavar="NAME",
+        help="of text files, such as cp1250 or gbk (default: UTF-8, UTF-16 or Windows-1252)",
+    )
     add("--test", metavar="FILE", help="count the errors on this file too")
     add(
         "--standardize",
@@ -139,5 +145,7 @@ def _check(options: argparse.Namespace) -> None:
         as_number(1 / options.C, "1 divided by --C")
     if options.max_steps is not None:
         as_count(options.max_steps, "--max-steps")
+    if options.encoding is not None:
+        codec_name(options.encoding)
     if options.file == options.test == "-":
         raise InvalidInput("Only one of the two files can come from the standard input.")

@@ -7,22 +7,39 @@ tables, `st.text` and escaped HTML.
 import zlib
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 
 from core.problem import Floats, InvalidInput
+from core.scaling import Standardizer
 from core.steps import counted
 from marginlab.limits import MAX_FILE_BYTES
 from marginlab.reading import Choices, Selection, Table, read_table, select, select_test
 from marginlab.reading.classes import table_classes
+from marginlab.reading.encoding import EncodingNeeded
 from marginlab.reading.roles import guess_features, guess_label
 from marginlab.reading.selection import THE_REST
 from marginlab.reading.wording import printable
+from marginlab.scene.points import MAX_COORDINATE
 
 _PREVIEW_ROWS = 50
 _MOST_CLASSES = 200
 _MEGABYTES = MAX_FILE_BYTES >> 20
+_ENCODINGS = {
+    "utf-8": "Unicode",
+    "windows-1252": "Western",
+    "windows-1250": "Central European",
+    "windows-1251": "Cyrillic",
+    "windows-1253": "Greek",
+    "windows-1254": "Turkish",
+    "mac-roman": "old Mac",
+    "gbk": "Simplified Chinese",
+    "big5": "Traditional Chinese",
+    "cp932": "Japanese",
+    "cp949": "Korean",
+}
 _ALERT = Markup(
     '<div role="alert" style="padding: .6rem 1rem; border-radius: 8px; overflow-wrap: anywhere; '
     'border-left: 4px solid #d33; background: #dd333318">{}</div>'
@@ -45,20 +62,18 @@ class Imported:
 
 def import_form() -> Imported | None:
     """Draw the form. The points are returned on the run in which the user accepts them."""
+    data, name, encoding = _source()
+    alert = st.empty()  # above the choices, which fill a phone's screen
     try:
-        return _form()
+        return None if data is None else _form(data, name, encoding)
     except InvalidInput as error:
-        st.html(_ALERT.format(printable(str(error))))
+        alert.html(_ALERT.format(printable(str(error))))
         return None
 
 
-def _form() -> Imported | None:
-    data, name = _source()
-    if data is None:
-        return None
-    table = _read(data, name)
-    # New data gets new widgets, so that no choice carries over from the last file.
-    key = f"import_{zlib.crc32(data)}"
+def _form(data: bytes | str, name: str, encoding: str | None) -> Imported | None:
+    table = _read(data, name, encoding)
+    key = f"{_key(data)}_{encoding}"
     controls, preview = st.columns([2, 3], gap="medium")
     with preview:
         _show_table(table)
@@ -72,14 +87,16 @@ def _form() -> Imported | None:
         )
     with preview, st.expander("Test file (optional)"):
         test_file = st.file_uploader(
-            "A file with the same columns", key=f"{key}_test", max_upload_size=_MEGABYTES
+            "A file with the same columns", key=f"{_key(data)}_test", max_upload_size=_MEGABYTES
         )
 
     training, test = select(table, choices), None
+    _check_coordinates(training)
     notes = training.notes
     if test_file is not None:
         try:
-            test = select_test(_read(test_file.getvalue(), test_file.name), training)
+            test = select_test(_read(test_file.getvalue(), test_file.name, encoding), training)
+            _check_coordinates(test, Standardizer.fit(training.X) if standardize else None)
         except InvalidInput as error:
             raise InvalidInput(f"Test file: {error}") from None
         notes += tuple(f"Test file: {note}" for note in test.notes)
@@ -95,7 +112,8 @@ def _form() -> Imported | None:
     return Imported(training.X, training.y, features, classes, test_X, test_y, standardize, notes)
 
 
-def _source() -> tuple[bytes | None, str]:
+def _source() -> tuple[bytes | str | None, str, str | None]:
+    """A file with its name and its chosen encoding, or pasted text."""
     way = st.radio(
         "Source",
         ["Upload a file", "Paste"],
@@ -109,18 +127,55 @@ def _source() -> tuple[bytes | None, str]:
             placeholder="x, y, label\n3, 3, yes\n1, 1, no",
             key="import_text",
         )
-        return (text.encode(errors="replace") if text.strip() else None), ""
-    file = st.file_uploader(
+        return (text if text.strip() else None), "", None
+    upload, beside = st.columns([3, 1], gap="medium")
+    file = upload.file_uploader(
         "CSV or other delimited text, xlsx, LIBSVM, ARFF or MATLAB",
         key="import_file",
         max_upload_size=_MEGABYTES,
     )
-    return (None, "") if file is None else (file.getvalue(), file.name)
+    if file is None:
+        return None, "", None
+    data = file.getvalue()
+    encoding = beside.selectbox(
+        "Encoding",
+        _ENCODINGS,
+        index=None,
+        format_func=lambda name: f"{name} ({_ENCODINGS[name]})" if name in _ENCODINGS else name,
+        placeholder="Detected",
+        accept_new_options=True,
+        help="For text files. If letters look wrong, choose one or type its name.",
+        key=f"{_key(data)}_encoding",
+    )
+    return data, file.name, encoding
+
+
+def _key(data: bytes | str) -> str:
+    """New data gets new widgets, so that no choice carries over from the last file."""
+    return f"import_{zlib.crc32(data.encode(errors='replace') if isinstance(data, str) else data)}"
 
 
 @st.cache_resource(max_entries=4, ttl=600, show_spinner="Reading the file")
-def _read(data: bytes, name: str) -> Table:
-    return read_table(data, name)
+def _read(data: bytes | str, name: str, encoding: str | None) -> Table:
+    try:
+        return read_table(data, name, encoding)
+    except EncodingNeeded as error:
+        raise InvalidInput(f"{error} Choose the right one under Encoding.") from None
+
+
+def _check_coordinates(points: Selection, scale: Standardizer | None = None) -> None:
+    """Refuse what the plane can't hold, while its place in the file is still known."""
+    too_large = np.abs(points.X) > MAX_COORDINATE
+    when = ""
+    if scale is not None and not too_large.any():
+        too_large = np.abs(points.X - scale.mean) / MAX_COORDINATE > scale.scale
+        when = " once standardised"
+    if too_large.any():
+        point, feature = np.argwhere(too_large)[0]
+        raise InvalidInput(
+            f"{points.place(point, feature)}: {points.X[point, feature]:g} is too large{when}. "
+            f"A coordinate must be within ±{MAX_COORDINATE:g}."
+        )
 
 
 def _titles(table: Table) -> list[str]:
@@ -152,11 +207,13 @@ def _choose(table: Table, key: str) -> Choices:
         key=f"{key}_label",
     )
     if label is None:
-        raise InvalidInput("It isn't clear which column is the label. Choose it above.")
+        raise InvalidInput("It isn't clear which column is the label. Choose it below.")
     key = f"{key}_{label}"
     positive, negative = _choose_classes(table, label, key)
     features = _choose_features(table, label, key)
-    return Choices(label + 1, [index + 1 for index in features], positive, negative)
+    # Left to guess the same features, the reader also says why it left out the other columns.
+    chosen = None if features == guess_features(table, label) else [i + 1 for i in features]
+    return Choices(label + 1, chosen, positive, negative)
 
 
 def _choose_classes(table: Table, label: int, key: str) -> tuple[str | None, str | None]:

@@ -100,6 +100,58 @@ POINT_CASES = {
         {"status": "not_psd", "gap": None},
     ),
 }
+THREE = "3,3,1\n4,3,1\n1,1,-1\n"
+ARFF = "@relation r\n@attribute a numeric\n@attribute b numeric\n@attribute class {no,yes}\n@data\n"
+# The textbook's three points, saved in many ways: the text, its encoding, the flags and n.
+TEXT_CASES = {
+    "Western header, numbers below": (
+        "Größe;Länge;Klasse\n" + THREE.replace(",", ";") * 200,
+        "cp1252",
+        "--features Größe,Länge",
+        600,
+    ),
+    "units in a Western header": (
+        "size µm,temp °C,class\n" + THREE,
+        "cp1252",
+        '--features "size µm,temp °C"',
+        3,
+    ),
+    "a named encoding": (
+        "长度,宽度,类别\n" + THREE * 200,
+        "gbk",
+        "--encoding gbk --features 长度,宽度",
+        600,
+    ),
+} | {
+    name: (text, "utf-8", "", 3)
+    for name, text in {
+        "fractions are numbers": "x1,x2,y\n6/2,3,1\n8/2,3,1\n1,1,-1\n",
+        "points as a homework prints them": "(3, 3, +)\n(4, 3, +)\n(1, 1, -)\n",
+        "+ve and -ve": "x1,x2,y\n3,3,+ve\n4,3,+ve\n1,1,-ve\n",
+        "line breaks in a quoted cell": (
+            'where,x1,x2,y\n"Hall 2\n14, Mill Lane\nYork",3,3,1\nLab,4,3,1\nYard,1,1,-1\n'
+        ),
+        "a date column is no feature": (
+            "Datum;x1;x2;Klasse\n10.01.2024;3;3;1\n11.01.2024;4;3;1\n12.01.2024;1;1;-1\n"
+        ),
+        "ARFF, trailing commas": ARFF + "3,3,yes,\n4,3,yes,\n1,1,no,\n",
+        "ARFF, tabs and a trailing comment": ARFF + "3\t3\tyes % first\n4\t3\tyes\n1\t1\tno\n",
+        "ARFF, a range after the type": (
+            ARFF.replace("a numeric", "a integer [0,9]") + "3,3,yes\n4,3,yes\n1,1,no\n"
+        ),
+    }.items()
+}
+REFUSED_CASES = {
+    "a short last row after names": (
+        "name,h,m,group\nP1,3,3,dog\nP2,4,3,dog\nP3,1,1,cat\nP4,0,1,cat\nP5,2,cat\n",
+        "line 6",
+    ),
+    "LIBSVM, several labels": ("1,2 1:3 2:3\n1,2 1:4 2:3\n3 1:1 2:1\n", "several labels"),
+    "gaps would cost most rows": (
+        "x1,x2,rare,y\n3,3,1,1\n4,3,?,1\n5,3,?,1\n1,1,2,-1\n0,1,?,-1\n1,0,?,-1\n0,0,?,-1\n",
+        "“rare”",
+    ),
+}
 FILE_CASES = {
     "Foundations homework, cyclic": (
         "hw1_15_train.dat",

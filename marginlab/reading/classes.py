@@ -9,6 +9,7 @@ import numpy as np
 
 from core.problem import Indices
 from marginlab.reading.numerals import NO_LABEL, parse_number
+from marginlab.reading.polarity import PLAIN_SIGNS, polarity
 from marginlab.reading.table import Column, Table, number_text
 
 
@@ -41,7 +42,7 @@ def find_classes(column: Column) -> Classes:
     name_of: dict[tuple[float, str], str] = {}
     for text, key in keys.items():
         name_of.setdefault(key, text if key[1] else number_text(key[0]))
-    index_of = {key: index for index, key in enumerate(sorted(name_of))}
+    index_of = {key: index for index, key in enumerate(sorted(name_of, key=_rank))}
     of_cell = {cell: index_of[keys[text]] if text in keys else -1 for cell, text in tidy.items()}
     return Classes(
         tuple(name_of[key] for key in index_of),
@@ -66,8 +67,14 @@ def folded(text: str) -> str:
 
 
 def _key(name: str) -> tuple[float, str]:
-    """Equal for spellings of one class. Numbers sort by value and before words; − before +."""
+    """Equal for spellings of one class."""
     if not math.isnan(number := parse_number(name)):
         return number, ""
-    word = folded(name)
-    return (-math.inf, "-") if word in ("-", "−", "–") else (math.inf, word or name)
+    return math.inf, folded(name).translate(PLAIN_SIGNS) or name
+
+
+def _rank(key: tuple[float, str]) -> tuple[int, float, str]:
+    """Words for minus, then numbers by value, then other words, and last the words for plus."""
+    number, word = key
+    # Unicode puts + before -, which would make C- the greater of C+ and C-.
+    return polarity(word), number, word.replace("+", "-\uffff")

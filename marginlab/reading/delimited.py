@@ -7,9 +7,12 @@ from itertools import islice
 
 from core.problem import InvalidInput
 from core.steps import counted
+from marginlab.reading.dates import is_date
 from marginlab.reading.grid import grid_table
-from marginlab.reading.layout import MAX_GRID_ROWS, Row
-from marginlab.reading.numerals import is_number
+from marginlab.reading.layout import MAX_GRID_ROWS
+from marginlab.reading.numerals import VULGAR_FRACTIONS, is_number
+from marginlab.reading.polarity import is_boolean
+from marginlab.reading.rows import Row
 from marginlab.reading.table import MAX_COLUMNS, Table, check_shape
 from marginlab.reading.wording import on_lines
 from marginlab.spreadsheet import saved_classes
@@ -17,10 +20,11 @@ from marginlab.spreadsheet import saved_classes
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 
 # A spreadsheet's #N/A and a colour such as #ff0000 are data.
-_COMMENT = re.compile(r"\s*+(?!#n/a|#[\w/]+[!?]|#[\da-f]{6}[^\w.])(#+|%+|//)", re.I)
+COMMENT = re.compile(r"\s*+(?!#n/a|#[\w/]+[!?]|#[\da-f]{6}[^\w.])(#+|%+|//)", re.I)
 # Excel's hint at the separator, and Markdown's code fences and table rules.
-_DECORATION = re.compile(r'\s*(?:"?sep=.?"?|```\w*|(?=.*---)[-|:+ ]++)\s*', re.I)
-_SEVERAL_NUMBERS = re.compile(r"[-+.]*+\d[-+.\deE]*+(?:[\s,;|]++[-+.]*+\d[-+.\deE]*+)+")
+DECORATION = re.compile(r'\s*(?:"?sep=.?"?|```\w*|(?=.*---)[-|:+ ]++)\s*', re.I)
+NUMERAL = rf"[-−+.]*+[\d{VULGAR_FRACTIONS}][-−+./\deE{VULGAR_FRACTIONS}]*+"
+_SEVERAL_NUMBERS = re.compile(rf"{NUMERAL}(?:[\s,;|]++{NUMERAL})+")
 
 
 def read_delimited(lines: Sequence[str]) -> Table:
@@ -31,13 +35,16 @@ def read_delimited(lines: Sequence[str]) -> Table:
         rows.insert(0, header)
         comments.remove(header.line)
     notes = [f"Read as text separated by {SEPARATORS[separator]}."]
-    if comments:
-        notes.append(f"Skipped {counted(len(comments), 'comment')}: {on_lines(comments, 'line')}.")
-    return grid_table(rows, notes, separator)
+    return grid_table(rows, notes + comment_notes(comments), separator)
+
+
+def comment_notes(lines: list[int]) -> list[str]:
+    note = f"Skipped {counted(len(lines), 'comment')}: {on_lines(lines, 'line')}."
+    return [note] if lines else []
 
 
 def _choose_separator(lines: Sequence[str]) -> str:
-    content = (line for line in lines if line.strip() and not _COMMENT.match(line))
+    content = (line for line in lines if line.strip() and not COMMENT.match(line))
     sample = [line[:2000] for line in islice(content, 100)]
     found = {
         separator: [size for line in sample if (size := _digits_found(line, separator))]
@@ -59,9 +66,10 @@ def _choose_separator(lines: Sequence[str]) -> str:
 def _digits_found(line: str, separator: str) -> int:
     """How many characters of the line read as numbers; 0 if this makes no row of data of it."""
     cells = [cell.strip() for cell in _split(line, separator)]
-    if len(cells) < 2 or any(_SEVERAL_NUMBERS.fullmatch(c) and not is_number(c) for c in cells):
+    several = filter(_SEVERAL_NUMBERS.fullmatch, cells)
+    if len(cells) < 2 or any(not is_number(cell) and not is_date(cell) for cell in several):
         return 0
-    return sum(len(cell) for cell in cells if is_number(cell))
+    return sum(len(cell) for cell in cells if is_number(cell) or is_boolean(cell))
 
 
 def _split(line: str, separator: str) -> list[str]:
@@ -80,9 +88,9 @@ def _rows(lines: Sequence[str], separator: str, comments: list[int]) -> Iterator
 
     def content() -> Iterator[str]:
         for number, line in enumerate(lines, 1):
-            if not taken and (line.isspace() or _DECORATION.fullmatch(line)):
+            if not taken and (line.isspace() or DECORATION.fullmatch(line)):
                 continue
-            if not taken and _COMMENT.match(line):
+            if not taken and COMMENT.match(line):
                 comments.append(number)
             else:
                 taken.append(number)
@@ -108,13 +116,20 @@ def _swallows_rows(cells: list[str], lines: list[str], separator: str) -> bool:
     """Whether a row spans these lines because of a stray quotation mark."""
     if saved_classes(cells[-1]):
         return False
-    return '"' not in lines[-1] or any(_digits_found(line, separator) for line in lines[1:-1])
+    if '"' not in lines[-1]:
+        return True
+    # An address has numbers and commas too, but not just where its row has them.
+    numeric = [index for index, cell in enumerate(cells) if is_number(cell)]
+    inside = (_split(line, separator) for line in lines[1:-1])
+    return any(
+        len(row) == len(cells) and all(is_number(row[index]) for index in numeric) for row in inside
+    )
 
 
 def _commented_header(lines: Sequence[str], first: Row, separator: str) -> Row | None:
     """Column names in a comment right above the numbers, as NumPy's `savetxt` writes them."""
     above = lines[first.line - 2] if first.line > 1 else ""
-    if (marker := _COMMENT.match(above)) and any(map(is_number, first.cells)):
+    if (marker := COMMENT.match(above)) and any(map(is_number, first.cells)):
         names = _split(above[marker.end() :], separator)
         if len(names) == len(first.cells) and not any(map(is_number, names)):
             return Row(first.line - 1, names)

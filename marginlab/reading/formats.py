@@ -2,22 +2,29 @@
 
 import io
 import re
+from dataclasses import replace
 from pathlib import PurePath
 
-import chardet
-
 from core.problem import InvalidInput
+from marginlab.reading.bracketed import is_bracketed, read_bracketed
 from marginlab.reading.delimited import read_delimited
+from marginlab.reading.encoding import decode
 from marginlab.reading.sparse import is_sparse, read_sparse
 from marginlab.reading.table import MAX_LINES, Table, check_bytes, check_shape
+from marginlab.reading.weka import read_arff
 
 _ARFF = re.compile(r"(?:\s++|%[^\r\n]*+)*+@(?:relation|attribute)\s", re.I)
-_FORMATS = "Use delimited text, xlsx, LIBSVM's format, ARFF or a MATLAB .mat file."
 
 
-def read_table(data: bytes, name: str = "") -> Table:
-    """The table in a file. Its name only helps with old .mat files, which have no signature."""
+def read_table(data: bytes | str, name: str = "", encoding: str | None = None) -> Table:
+    """The table in a file, or in pasted text.
+
+    The name only helps with old .mat files, which have no signature. The encoding is that of a
+    text file, and is detected if None.
+    """
     check_bytes(len(data))
+    if isinstance(data, str):
+        return _read_text(data)
     if data.startswith(b"PK\x03\x04"):
         from marginlab.reading.workbook import read_workbook
 
@@ -28,7 +35,13 @@ def read_table(data: bytes, name: str = "") -> Table:
 
         return read_matlab(data)
 
-    text = _decode(data)
+    text, note = decode(data, encoding)
+    table = _read_text(text)
+    return replace(table, notes=(*table.notes, note))
+
+
+def _read_text(text: str) -> Table:
+    text = text.removeprefix("\ufeff")
     if not text.strip():
         raise InvalidInput("The file is empty.")
     # Empty rows and comments don't count towards the limit of rows, but they too must end.
@@ -36,19 +49,7 @@ def read_table(data: bytes, name: str = "") -> Table:
         check_shape(count, 0)
     lines = io.StringIO(text, newline="").readlines()
     if _ARFF.match(text):
-        from marginlab.reading.weka import read_arff
-
         return read_arff(lines)
-    return read_sparse(lines) if is_sparse(lines) else read_delimited(lines)
-
-
-def _decode(data: bytes) -> str:
-    guess = chardet.detect(
-        data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) + 1
-    )
-    try:
-        return data.decode(guess["encoding"] or "")
-    except (LookupError, UnicodeError):
-        raise InvalidInput(
-            f"The file isn't text in a known encoding, or holds control characters. {_FORMATS}"
-        ) from None
+    if is_sparse(lines):
+        return read_sparse(lines)
+    return read_bracketed(lines) if is_bracketed(lines) else read_delimited(lines)

@@ -4,15 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.problem import InvalidInput, frozen
-from marginlab.reading.layout import Row, find_layout
-from marginlab.reading.numerals import (
-    is_meant_as_number,
-    is_missing,
-    is_number,
-    parse_numbers,
-    proven_marks,
-)
+from core.problem import InvalidInput
+from marginlab.reading.columns import read_column
+from marginlab.reading.layout import find_layout
+from marginlab.reading.numerals import holds_fraction, is_number, proven_marks
+from marginlab.reading.rows import Row
 from marginlab.reading.table import Column, Table, check_shape
 from marginlab.reading.wording import listed, on_lines, quoted
 from marginlab.spreadsheet import saved_classes, unguarded
@@ -36,7 +32,7 @@ def grid_table(rows: list[Row], notes: Sequence[str], separator: str | None) -> 
     columns = []
     for position, ((_, name, cells), mark) in enumerate(zip(used, marks, strict=True), 1):
         title = unguarded(name) if classes else " ".join(name.split()) or f"column {position}"
-        columns.append(_column(title, cells, mark, is_named=bool(name.strip())))
+        columns.append(read_column(title, cells, mark, is_named=bool(name.strip())))
 
     notes = [
         *notes,
@@ -69,6 +65,9 @@ def _decimal_marks(columns: list[tuple[str, ...]], separator: str | None) -> lis
     elsewhere = "".join(sorted(set("".join(own))))
     marks = []
     for cells, mark in zip(columns, own, strict=True):
+        if mark and separator:
+            marks.append(mark)
+            continue
         mark, has_comma = mark or elsewhere, "," in "".join(cells)
         if separator is None and has_comma and mark == ".":
             mark = ""  # the points are from true numbers, which say nothing about text cells
@@ -77,26 +76,18 @@ def _decimal_marks(columns: list[tuple[str, ...]], separator: str | None) -> lis
     return marks
 
 
-def _column(name: str, cells: Sequence[str], marks: str, *, is_named: bool) -> Column:
-    numbers = frozen(parse_numbers(cells, marks))
-    unread = np.flatnonzero(np.isnan(numbers))
-    if len(unread) == 0:
-        return Column(name, numbers, is_named=is_named)
-    sample = [cells[row] for row in unread[:: 1 + len(unread) // 500]]
-    words = sum(not is_missing(cell) and not is_meant_as_number(cell) for cell in sample)
-    gaps = sum(map(is_missing, sample))
-    weight = len(unread) / len(sample)
-    is_text = 2 * words * weight > len(cells) - gaps * weight or gaps * weight >= len(cells)
-    return Column(name, numbers, cells, is_text, is_named)
-
-
 def _number_notes(
     columns: list[Column], texts: list[tuple[str, ...]], marks: list[str]
 ) -> list[str]:
-    """Say so wherever a mark was read in any way but as a decimal point."""
+    """Say so wherever a cell was read in any way but as a plain decimal."""
     meanings: dict[str, list[str]] = {}
     for column, cells, mark in zip(columns, texts, marks, strict=True):
-        text = "" if column.is_text else "".join(map(str.strip, cells))
+        text = "\n".join(cells) if column.kind == "number" else ""
+        if holds_fraction(text):
+            meanings.setdefault("Fractions are read as numbers", []).append(column.name)
+            text = "".join(cell.strip() for cell in cells if not holds_fraction(cell))
+        elif " " in text:
+            text = "".join(map(str.strip, cells))
         if mark == "," and "," in text:
             meanings.setdefault("Commas are decimal marks", []).append(column.name)
         if {".": ",", ",": "."}.get(mark, " ") in text or " " in text:

@@ -1,37 +1,20 @@
 """Finding the header and the data among titles, units and totals."""
 
 from collections import Counter
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from core.problem import InvalidInput
 from core.steps import counted
 from marginlab.limits import MAX_ROWS
-from marginlab.reading.numerals import is_meant_as_number, is_missing, is_number
+from marginlab.reading.numerals import is_missing
+from marginlab.reading.remarks import Body, is_summary
 from marginlab.reading.roles import LABEL_NAMES
+from marginlab.reading.rows import Row, is_meant_as_value, occurs_nowhere
 from marginlab.reading.table import check_shape
 from marginlab.spreadsheet import saved_classes
 
 _SAMPLE = 200
 MAX_GRID_ROWS = MAX_ROWS + _SAMPLE
-_SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average", "summe", "gesamt"}
-
-
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
-
-    @property
-    def filled(self) -> int:
-        """The number of cells, not counting empty ones at the end."""
-        count = len(self.cells)
-        while count and not self.cells[count - 1].strip():
-            count -= 1
-        return count
-
-    @property
-    def has_number(self) -> bool:
-        return any(map(is_number, self.cells))
 
 
 @dataclass(frozen=True)
@@ -46,8 +29,8 @@ def find_layout(rows: list[Row], separator: str | None) -> Layout:
     """`rows` are the ones that aren't empty. A sheet has no separator."""
     if len(rows) > MAX_GRID_ROWS:
         check_shape(len(rows), 0)
-    sample = [row for row in rows[:_SAMPLE] if any(map(is_meant_as_number, row.cells))]
-    if not any(row.has_number for row in sample):
+    sample = [row for row in rows[:_SAMPLE] if any(map(is_meant_as_value, row.cells))]
+    if not any(row.has_value for row in sample):
         raise InvalidInput(
             "The file has no rows of numbers. Each row needs a point's features and its label."
         )
@@ -61,17 +44,17 @@ def find_layout(rows: list[Row], separator: str | None) -> Layout:
     first = rows.index(_first_clean_row(regular, numeric))
     if _is_header_with_numbers(rows[first], rows[first + 1 :]):
         first += 1
-    header = _choose_header(rows[:first], rows[first:], width, separator)
+    body = Body(regular, numeric, width, separator)
+    header = _choose_header(rows[:first], rows[first:], body)
     if header is not None and header.filled <= usual:
         width = max(width, header.filled)
+        body = replace(body, width=width)
     start = rows.index(header) + 1 if header else 0
-    while start < first and (
-        _is_remark(rows[start], width, regular) or _is_units(rows[start], width, numeric)
-    ):
+    while start < first and (body.is_remark(rows[start]) or body.is_units(rows[start])):
         start += 1
     end = len(rows)
     while end > max(first + 1, len(rows) - _SAMPLE) and (
-        _is_remark(rows[end - 1], width, regular) or _is_summary(rows, end - 1)
+        body.is_remark(rows[end - 1]) or is_summary(rows, end - 1)
     ):
         end -= 1
 
@@ -79,7 +62,7 @@ def find_layout(rows: list[Row], separator: str | None) -> Layout:
     if header is not None and len(header.cells) == width - 1 and _starts_with_row_names(data):
         header = Row(header.line, ["", *header.cells])
     for row in [header, *data] if header else data:
-        if len(row.cells) < width or row.filled > width:
+        if len(row.cells) != width and (len(row.cells) < width or row.filled > width):
             raise InvalidInput(_ragged(row, width, separator))
     skipped = [row for row in rows[:start] if not header or row.line != header.line]
     return Layout(header, data, skipped + rows[end:], width)
@@ -90,14 +73,14 @@ def _numeric_columns(rows: list[Row], width: int) -> list[int]:
     return [
         column
         for column in range(width)
-        if 2 * sum(is_meant_as_number(row.cells[column]) for row in later) > len(later)
+        if 2 * sum(is_meant_as_value(row.cells[column]) for row in later) > len(later)
     ]
 
 
 def _first_clean_row(rows: list[Row], numeric: list[int]) -> Row:
     """The first row with a number in every column that usually has one."""
-    clean = (row for row in rows if all(is_meant_as_number(row.cells[i]) for i in numeric))
-    return next((row for row in clean if row.has_number), rows[0])
+    clean = (row for row in rows if all(is_meant_as_value(row.cells[i]) for i in numeric))
+    return next((row for row in clean if row.has_value), rows[0])
 
 
 def _is_header_with_numbers(row: Row, below: list[Row]) -> bool:
@@ -107,13 +90,12 @@ def _is_header_with_numbers(row: Row, below: list[Row]) -> bool:
     numbered = names[1:] if names[0] == "" else names
     if len(numbered) > 2 and numbered == [str(number) for number in range(len(numbered))]:
         telling.append(len(names) - 1)
-    return len(below) > 1 and any(_occurs_nowhere(names[i], i, below) for i in telling)
+    return len(below) > 1 and any(occurs_nowhere(names[i], i, below) for i in telling)
 
 
-def _choose_header(
-    above: list[Row], below: list[Row], width: int, separator: str | None
-) -> Row | None:
+def _choose_header(above: list[Row], below: list[Row], body: Body) -> Row | None:
     """Of the rows above the data, the one with the most names; in a tie, the nearest."""
+    width = body.width
     if above and saved_classes(above[-1].cells[-1]):
         return above[-1]
 
@@ -124,41 +106,20 @@ def _choose_header(
     def could_be_header(row: Row) -> bool:
         if row.has_number:
             return _is_header_with_numbers(row, below)
+        if body.has_joined_numbers(row):
+            return False
         if len(row.cells) == width - 1 and _starts_with_row_names(below):
             return names(row) > 1
         if len(row.cells) >= width >= row.filled:
             return names(row) > 1 or sum(not is_missing(cell) for cell in row.cells) > 1
         # A title has any number of words, but other rows of the wrong width deserve a message.
-        return separator != " " and names(row) > 1
+        return body.separator != " " and names(row) > 1
+
+    def merit(row: Row) -> tuple[bool, int, bool]:
+        return row.filled <= width, names(row), not body.is_label(row.cells[-1])
 
     candidates = [row for row in reversed(above) if could_be_header(row)]
-    return max(candidates, key=lambda row: (row.filled <= width, names(row)), default=None)
-
-
-def _is_remark(row: Row, width: int, regular: list[Row]) -> bool:
-    """A title or a footnote, as opposed to data with gaps or slips."""
-    start = row.cells[0]
-    if len(row.cells) >= width >= row.filled > 1 or is_missing(start) or is_number(start):
-        return False
-    return _occurs_nowhere(start, 0, regular)
-
-
-def _is_units(row: Row, width: int, numeric: list[int]) -> bool:
-    if len(row.cells) < width or any(map(is_meant_as_number, row.cells)):
-        return False
-    return not all(is_missing(row.cells[column]) for column in numeric)
-
-
-def _is_summary(rows: list[Row], index: int) -> bool:
-    return any(
-        cell.strip(" :").casefold() in _SUMMARIES and _occurs_nowhere(cell, column, rows[:index])
-        for column, cell in enumerate(rows[index].cells)
-    )
-
-
-def _occurs_nowhere(cell: str, column: int, rows: list[Row]) -> bool:
-    others = {row.cells[column].strip().casefold() for row in rows if column < len(row.cells)}
-    return cell.strip().casefold() not in others
+    return max(candidates, key=merit, default=None)
 
 
 def _starts_with_row_names(rows: list[Row]) -> bool:
@@ -168,5 +129,7 @@ def _starts_with_row_names(rows: list[Row]) -> bool:
 
 def _ragged(row: Row, width: int, separator: str | None) -> str:
     count = row.filled if row.filled > width else len(row.cells)
-    hint = " A number with a comma in it needs quotation marks." if separator == "," else ""
-    return f"Line {row.line} has {counted(count, 'cell')}, but the data has {width} columns.{hint}"
+    # Decimal commas make a row too long, or its header too short.
+    is_split = separator == "," and (count > width or (count > 1 and not row.has_number))
+    hint = " A number with a comma in it needs quotation marks." if is_split else ""
+    return f"The data has {width} columns, but line {row.line} has {counted(count, 'cell')}.{hint}"

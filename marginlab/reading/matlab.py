@@ -114,4 +114,4 @@ def _label_column(name: str, labels: NDArray[Any]) -> Column:
     if labels.dtype.kind != "U":
         return Column(name, frozen(labels.astype(np.float64)), is_named=False)
     cells = labels.tolist()
-    return Column(name, frozen(parse_numbers(cells, ".")), cells, is_text=True, is_named=False)
+    return Column(name, frozen(parse_numbers(cells, ".")), cells, kind="text", is_named=False)

@@ -16,6 +16,7 @@ LABEL_NAMES = frozenset(
 )
 _IDENTIFIER = re.compile(r"(?i:(.*[ _.])?id)|.*[a-z](Id|ID)")
 _COUNTER = re.compile(r"#|index|idx|(row|obs)[ _.]?(names?|num|number)?|n[or]\.?|unnamed: 0", re.I)
+_DATE_NAME = re.compile(r"date|datum|fecha|date[ _]?time|time[ _]?stamp", re.I)
 _COORDINATE = re.compile(r"[xyz]_?[\d₁₂₃]*", re.I)
 _MOST_CLASSES = 30
 
@@ -66,6 +67,7 @@ def guess_label(table: Table) -> int | None:
     if named := [index for index in usable if names[index] in LABEL_NAMES]:
         return named[0] if len(named) == 1 else None
 
+    usable = [index for index in usable if not holds_dates(table, index)]
     kinds = {index: _label_kind(table.columns[index]) for index in usable}
     for wanted in (("text", "±1", "0/1"), ("whole",), ("weak",)):
         if not (candidates := [index for index in usable if kinds[index] in wanted]):
@@ -84,12 +86,23 @@ def guess_label(table: Table) -> int | None:
 
 
 def guess_features(table: Table, label: int) -> list[int]:
-    """Every column of numbers but the label and row numbers."""
-    return [
-        index
-        for index, column in enumerate(table.columns)
-        if index != label and not column.is_text and not is_row_number(table, index)
-    ]
+    others = (index for index in range(len(table.columns)) if index != label)
+    return [index for index in others if why_no_feature(table, index) is None]
+
+
+def why_no_feature(table: Table, index: int) -> str | None:
+    """What the column holds, if that keeps it from being guessed to be a feature."""
+    if holds_dates(table, index):
+        return "Dates or times"
+    if table.columns[index].is_text:
+        return "Text"
+    return "Row numbers" if is_row_number(table, index) else None
+
+
+def holds_dates(table: Table, index: int) -> bool:
+    """Only its name tells that a column of 20240110 or of 1/2 holds dates."""
+    column = table.columns[index]
+    return column.kind == "date" or (not table.classes and bool(_DATE_NAME.fullmatch(column.name)))
 
 
 def is_row_number(table: Table, index: int) -> bool:
@@ -111,7 +124,9 @@ def is_row_number(table: Table, index: int) -> bool:
 
 def _label_kind(column: Column) -> str | None:
     """How the column resembles a label, if it does."""
-    if column.is_text or (column.cells is not None and np.isnan(column.numbers).all()):
+    if column.kind != "number" or (column.cells is not None and np.isnan(column.numbers).all()):
+        if len(set(column.cells or ())) > max(1000, len(column.numbers) // 2):
+            return None  # names, which would take long to sort into classes
         classes = find_classes(column)
         repeats = len(classes.names) <= max(3, len(classes.of_row) // 2)
         return (

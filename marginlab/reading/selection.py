@@ -8,8 +8,9 @@ import numpy as np
 from core.problem import Floats, Indices, InvalidInput, frozen
 from core.steps import counted
 from marginlab.reading.classes import Classes, table_classes
-from marginlab.reading.numerals import complaint, is_missing
-from marginlab.reading.roles import choose_features, find_column, guess_label
+from marginlab.reading.gaps import complete_rows
+from marginlab.reading.polarity import polarity
+from marginlab.reading.roles import choose_features, find_column, guess_label, why_no_feature
 from marginlab.reading.table import Column, Table
 from marginlab.reading.wording import listed, on_lines, quoted
 
@@ -56,6 +57,11 @@ class Selection:
     notes: tuple[str, ...]
     lines: Indices  # where each point stands in the file
     recipe: Recipe
+    unit: str = "line"  # what `lines` counts
+
+    def place(self, point: int, feature: int) -> str:
+        """Where an entry of X stands in the file, to start a message with."""
+        return f"{self.unit.capitalize()} {self.lines[point]}, {quoted(self.features[feature])}"
 
     def census(self) -> str:
         """How many points there are, and which class is +1."""
@@ -79,11 +85,14 @@ def select(table: Table, choices: Choices = Choices()) -> Selection:
     recipe = Recipe(names, table.has_header, label, features, classes.names, positive, negative)
 
     notes = [] if label == table.label else [f"The label is {_describe(table, label)}."]
-    unused = [index for index in range(len(names)) if index != label and index not in features]
-    for kind, is_text in (("Text", True), ("Row numbers", False)):
-        left = [quoted(names[i]) for i in unused if table.columns[i].is_text == is_text]
-        if left and choices.features is None:
-            notes.append(f"{kind}, so not among the features: {listed(left)}.")
+    if choices.features is None:
+        unused = [index for index in range(len(names)) if index != label and index not in features]
+        reasons = {index: why_no_feature(table, index) for index in unused}
+        for reason in dict.fromkeys(reasons.values()):
+            left = (quoted(names[index]) for index in unused if reasons[index] == reason)
+            notes.append(f"{reason}, so not among the features: {listed(left)}.")
+    if booleans := [quoted(names[i]) for i in features if table.columns[i].kind == "boolean"]:
+        notes.append(f"True is 1 and false is 0 in {listed(booleans, 5)}.")
     return _gather(table, [table.columns[index] for index in features], classes, recipe, notes)
 
 
@@ -142,9 +151,16 @@ def _choose_sides(
                 "One of them must be +1, against another or against the rest.",
                 "positive",
             )
-        if len(names) == 2:
-            return names[1], names[0]
-        return (None, names[0]) if names[0] in ("-1", "0") else (names[0], None)
+        if len(names) == 1:
+            is_negative = names[0] == "0" or polarity(names[0]) < 0
+            return (None, names[0]) if is_negative else (names[0], None)
+        if polarity(names[0]) == polarity(names[1]) != 0 and not table.classes:
+            raise ChoiceNeeded(
+                f"The two classes in {where} have the same sign: {_census(table, classes)}. "
+                "It isn't clear which is +1.",
+                "positive",
+            )
+        return names[1], names[0]
     if positive == negative:
         raise InvalidInput("The positive and the negative class must differ.")
     if len(names) == 2:
@@ -166,14 +182,8 @@ def _gather(
     if recipe.negative is None:
         negative = labelled & ~positive
     wanted = positive | negative
-    for column in columns:
-        _check_numbers(table, column, np.flatnonzero(wanted & ~np.isfinite(column.numbers)))
-
-    X = np.column_stack([column.numbers for column in columns])
-    gaps = ~labelled | (wanted & np.isnan(X).any(axis=1))
-    kept = wanted & ~gaps
-    if not kept.any():
-        raise InvalidInput("No row of the chosen classes has a value in every chosen column.")
+    kept = complete_rows(table, columns, labelled, wanted)
+    gaps = ~labelled | (wanted & ~kept)
 
     notes = [*table.notes, *notes]
     if classes.respelled:
@@ -188,23 +198,15 @@ def _gather(
         where = on_lines(table.lines[gaps], table.unit)
         notes.append(f"Left out {counted(int(gaps.sum()), 'row')} with missing values: {where}.")
     return Selection(
-        X=frozen(X[kept]),
+        X=frozen(np.column_stack([column.numbers[kept] for column in columns])),
         y=frozen(np.where(positive[kept], 1.0, -1.0)),
         features=tuple(column.name for column in columns),
         classes=(_side_name(recipe.positive), _side_name(recipe.negative)),
         notes=tuple(notes),
         lines=table.lines[kept],
         recipe=recipe,
+        unit=table.unit,
     )
-
-
-def _check_numbers(table: Table, column: Column, unread: Indices) -> None:
-    for row in unread:
-        if not is_missing(cell := column.cell(row)):
-            raise InvalidInput(
-                f"{table.unit.capitalize()} {table.lines[row]}: {quoted(cell)} in "
-                f"{quoted(column.name)} {complaint(cell)}."
-            )
 
 
 def _side_name(name: str | None) -> str:

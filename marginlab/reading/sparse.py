@@ -9,11 +9,16 @@ import numpy as np
 
 from core.problem import InvalidInput, frozen
 from marginlab.limits import MAX_FEATURES, MAX_ROWS
-from marginlab.reading.numerals import parse_number, parse_numbers
+from marginlab.reading.columns import read_column
+from marginlab.reading.numerals import is_number, parse_number
 from marginlab.reading.table import Column, Table, check_shape
 from marginlab.reading.wording import quoted
 
-_START = re.compile(r"[^\s:;]+\s+(qid:\d+\s+)?\d+:[^\s:;]+(\s+\d+:|$)")
+# One pair alone could be the time of day in a row of delimited text, so it must be plainer.
+_START = re.compile(
+    r"[^\s:;]+\s+(qid:\d+\s+)?\d+:[^\s:;]+\s+\d+:"
+    r"|([^\s:;,|]+|[-+]?\d+(,[-+]?\d+)+)\s+(qid:\d+\s+)?\d+:[^\s:;,|]+(,\d+)?$"
+)
 _INDICES = {str(index): index for index in range(MAX_FEATURES + 1)}
 
 
@@ -33,6 +38,10 @@ def read_sparse(lines: Sequence[str]) -> Table:
         label, *pairs = text.split()
         if ":" in label:
             raise InvalidInput(f"Line {line} starts with {quoted(label)} instead of a label.")
+        if "," in label or (pairs and ":" not in pairs[0] and is_number(pairs[0])):
+            raise InvalidInput(
+                f"Line {line} has several labels, but each point must have exactly one class."
+            )
         entries = [_entry(pair, line) for pair in pairs if not pair.startswith("qid:")]
         values = dict(entries)
         if len(values) < len(entries):
@@ -43,8 +52,7 @@ def read_sparse(lines: Sequence[str]) -> Table:
 
     indices = range(min(mentioned | {1}), max(mentioned, default=0) + 1)
     columns = [Column(f"x{index}", frozen(X)[:, index]) for index in indices]
-    numbers = frozen(parse_numbers(labels, "."))
-    columns.append(Column("label", numbers, labels, is_text=bool(np.isnan(numbers).all())))
+    columns.append(read_column("label", labels, ".", is_named=True))
     return Table(
         tuple(columns),
         np.array([line for line, _ in rows], dtype=np.intp),

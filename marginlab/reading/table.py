@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -12,18 +13,26 @@ from marginlab.limits import MAX_FEATURES, MAX_FILE_BYTES, MAX_ROWS
 MAX_COLUMNS = MAX_FEATURES + 20
 MAX_LINES = 2**20  # those of a full sheet in Excel
 
+# What most of a column's cells are; some may be broken or missing.
+Kind = Literal["number", "boolean", "date", "text"]
+
 
 @dataclass(frozen=True, eq=False)
 class Column:
     name: str
     numbers: Floats  # NaN where a cell is missing or isn't a number
     cells: Sequence[str] | None = None  # the text, kept only if `numbers` doesn't say it all
-    is_text: bool = False  # as opposed to numbers, perhaps with some broken cells
+    kind: Kind = "number"
     is_named: bool = True
+
+    @property
+    def is_text(self) -> bool:
+        """As opposed to numbers, or to booleans, which count as 1 and 0."""
+        return self.kind in ("date", "text")
 
     def cell(self, row: int) -> str:
         """The number as it was understood, or else the text as it was written."""
-        if self.cells is not None and (self.is_text or np.isnan(self.numbers[row])):
+        if self.cells is not None and (self.kind != "number" or np.isnan(self.numbers[row])):
             return self.cells[row]
         return number_text(self.numbers[row])
 

@@ -1,18 +1,26 @@
 """Excel's xlsx format."""
 
 import io
+import re
 import warnings
 import zipfile
+from bisect import bisect_left
+from itertools import compress
 from typing import Any
 
-import openpyxl
+from openpyxl.reader.excel import ExcelReader
+from openpyxl.utils import range_boundaries
 
 from core.problem import InvalidInput
 from marginlab.reading.grid import grid_table
-from marginlab.reading.layout import MAX_GRID_ROWS, Row
+from marginlab.reading.layout import MAX_GRID_ROWS
 from marginlab.reading.numerals import unambiguous
+from marginlab.reading.rows import Row
 from marginlab.reading.table import MAX_LINES, Table, check_bytes, check_shape, number_text
 from marginlab.reading.wording import listed, quoted
+
+# openpyxl lists merged cells only if it builds the whole sheet in memory, which is far slower.
+_MERGED = re.compile(rb"""mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
 
 
 def read_workbook(data: bytes) -> Table:
@@ -22,9 +30,13 @@ def read_workbook(data: bytes) -> Table:
             check_bytes(sum(member.file_size for member in archive.infolist()), unpacked=True)
         # openpyxl warns of styles and extensions that it drops; only the values matter here.
         with warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            sheets = {s.title: _rows(s) for s in book.worksheets if s.sheet_state == "visible"}
-        name = max(sheets, key=lambda name: sum(row.has_number for row in sheets[name]))
+            reader = ExcelReader(io.BytesIO(data), read_only=True, data_only=True)
+            reader.read()
+            sheets = {s.title: _rows(s) for s in reader.wb.worksheets if s.sheet_state == "visible"}
+            parts = {sheet.name: link.target for sheet, link in reader.parser.find_sheets()}
+        name = max(sheets, key=lambda name: sum(row.has_value for row in sheets[name]))
+        for cells in _MERGED.findall(reader.archive.read(parts[name])):
+            _fill_down(sheets[name], cells.decode())
     except InvalidInput:
         raise
     except Exception:  # a damaged archive can fail in any layer of zip, XML and openpyxl
@@ -47,6 +59,21 @@ def _rows(sheet: Any) -> list[Row]:
                 check_shape(len(rows) if len(rows) > MAX_GRID_ROWS else 0, filled)
     width = max((len(row.cells) for row in rows), default=0)
     return [Row(line, cells + [""] * (width - len(cells))) for line, cells in rows]
+
+
+def _fill_down(rows: list[Row], merged: str) -> None:
+    """A merged cell, such as C2:C5, shows its value beside every row but stores it in the first."""
+    left, top, _, bottom = range_boundaries(merged)
+    start, end = (bisect_left(rows, line, key=lambda row: row.line) for line in (top, bottom + 1))
+    if start == end or rows[start].line != top or left > len(rows[start].cells):
+        return
+    first, column = rows[start], left - 1
+    for row in map(rows.__getitem__, range(start + 1, end)):
+        # Given a name from the header above it, a row of units would pass for the header.
+        is_units = not row.has_value and all(compress(first.cells, row.cells))
+        if is_units or row.cells[column] or not first.cells[column]:
+            break
+        row.cells[column] = first.cells[column]
 
 
 def _text(value: object) -> str:

@@ -1,4 +1,5 @@
 import json
+import shlex
 from dataclasses import dataclass
 
 import pytest
@@ -35,8 +36,8 @@ def fit(run, tmp_path, monkeypatch):
     """Runs `marginlab fit` on text, in a folder of its own."""
     monkeypatch.chdir(tmp_path)
 
-    def fit(text, flags=""):
-        (tmp_path / "points.csv").write_text(text, encoding="utf-8")
-        return run("fit", "points.csv", *flags.split())
+    def fit(text, flags="", encoding="utf-8"):
+        (tmp_path / "points.csv").write_text(text, encoding=encoding)
+        return run("fit", "points.csv", *shlex.split(flags))
 
     return fit

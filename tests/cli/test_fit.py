@@ -114,6 +114,7 @@ def test_standardising_and_testing_agree_with_scikit_learn(fit):
         ("--model pla --order pick", "invalid choice"),
         ("--label w", "points.csv: There is no column “w”"),
         ("--label u", "Choose it with --positive"),
+        ("--encoding klingon", "no text encoding called “klingon”"),
         ("--test absent.csv", "Can't read absent.csv"),
         ("--test .", "Can't read ."),
     ],
@@ -122,6 +123,14 @@ def test_bad_input_exits_2_with_one_line(fit, flags, cause):
     result = fit(THREE, f"{flags} --json")
     assert (result.code, result.out, result.err.count("\n")) == (2, "", 1)
     assert cause in result.err
+
+
+def test_a_named_encoding_is_reported_and_used_for_the_test_file(fit):
+    text = THREE.replace("yes", "是").replace("no", "否")
+    out = fit(text, "--encoding gbk --test points.csv --positive 是", "gbk").out
+    assert "Test file: The encoding is GBK." in out and "Test file: 3 points: +1 is 是 (2)" in out
+    error = fit(text, "--encoding utf-8", "gbk").err
+    assert "Line 2 isn't text in the encoding UTF-8" in error and "--encoding" in error
 
 
 def test_too_many_points_for_a_kernel(fit):

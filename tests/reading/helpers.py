@@ -25,13 +25,15 @@ def refusal(content, **choices):
     return str(error.value)
 
 
-def xlsx(**sheets):
+def xlsx(merged=(), **sheets):
     book, file = openpyxl.Workbook(), io.BytesIO()
     book.remove(book.active)
     for name, content in sheets.items():
         sheet = book.create_sheet(name)
         for row in content:
             sheet.append(row)
+        for cells in merged:
+            sheet.merge_cells(cells)
     book.save(file)
     return file.getvalue()
 

@@ -59,21 +59,15 @@ def test_no_point_is_lost_or_gained_at_the_top(above):
     assert rows(above + BODY) == POINTS
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
-def test_encodings(encoding):
-    points = read("Länge;Höhe;Güte\n3;3;schön\n1;1,5;mäßig\n".encode(encoding))
-    assert (points.features, points.classes) == (("Länge", "Höhe"), ("schön", "mäßig"))
-
-
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("", "empty"),
         ("a,b,kind\n", "no rows of numbers"),
         ("1\n2\n", "only one column"),
-        (CLEAN.replace("-2,3", "-2"), "Line 3 has 2 cells"),
-        (CLEAN.replace("-2,3", "-2,3,5"), "Line 3 has 4 cells"),
-        ("a,b,kind\n1,5,2,5,yes\n3,5,4,5,no\n", "Line 1 has 3 cells"),
+        (CLEAN.replace("-2,3", "-2"), "line 3 has 2 cells"),
+        (CLEAN.replace("-2,3", "-2,3,5"), "line 3 has 4 cells"),
+        ("a,b,kind\n1,5,2,5,yes\n3,5,4,5,no\n", "line 1 has 3 cells"),
         (CLEAN.replace("-2", "2x"), "Line 3: “2x” in “a” is not"),
         (CLEAN.replace("1.5", "l.5"), "Line 2: “l.5”"),
         (BODY.replace("1.5", "l.5"), "Line 1: “l.5”"),
@@ -86,10 +80,10 @@ def test_encodings(encoding):
         ("a\tkind\n1,250\tyes\n3\tno\n", "Line 2: “1,250” in “a” could mean 1250 or 1.250"),
         ("a;kind\n1.250;yes\n3;no\n", "Line 2: “1.250” in “a” could mean"),
         ("a;kind\n1.250;yes\n3,5;no\n2.5;no\n", "Line 2: “1.250” in “a” could mean"),
-        ("p,1,2,3\nq,4,5,6\nq,1,1,1\np,7,8", "Line 4 has 3 cells"),
+        ("p,1,2,3\nq,4,5,6\nq,1,1,1\np,7,8", "line 4 has 3 cells"),
         ("100 200\t1\n300 400\t-1\n", "Line 1: “100 200” could be one number or several"),
-        ("1 2 a\n3 b\n5 6 b\n", "Line 2 has 2 cells"),
-        ("a 1\nb 3 4\na 5 6\nb 7 8\n", "Line 1 has 2 cells"),
+        ("1 2 a\n3 b\n5 6 b\n", "line 2 has 2 cells"),
+        ("a 1\nb 3 4\na 5 6\nb 7 8\n", "line 1 has 2 cells"),
     ],
 )
 def test_broken_and_ambiguous_files_name_the_cause(text, cause):
@@ -126,3 +120,50 @@ def test_labels_may_hold_spaces_and_numbers():
 
 def test_labels_may_start_like_a_comment():
     assert rows("colour,a\n#ff0000,1.5\n#0000ff,2.5\n") == [[1.5, 1], [2.5, -1]]
+
+
+NAMED = ["Ann,3,3,dog", "Bo,4,3,dog", "P3,1,1,cat", "P4,0,1,cat"]
+UNNAMED = [row.partition(",")[2] for row in NAMED]
+BROKEN = [
+    *((NAMED, row) for row in ["Eve,2,cat", "Eve,2,3", "Eve,2", "Eve,cat", "P5", "Eve,2,3,4,cat"]),
+    *((NAMED, row) for row in ["Lee,Eve,2,3,cat", "Eve;2;3;cat", "Eve 2 3 cat"]),
+    *((UNNAMED, row) for row in ["2;3;cat", "2 3 cat", "2|3", "2e", "l.5,2,3,cat", "2 3,cat"]),
+]
+
+
+@pytest.mark.parametrize("header", [False, True])
+@pytest.mark.parametrize("place", [0, 2, 4])
+@pytest.mark.parametrize(("sound", "broken"), BROKEN, ids=[row for _, row in BROKEN])
+def test_a_broken_row_is_refused_wherever_it_stands(sound, broken, place, header):
+    names = ["name,h,m,group" if sound is NAMED else "h,m,group"] * header
+    lines = [*names, *sound[:place], broken, *sound[place:]]
+    assert f"line {place + header + 1}" in refusal("\n".join(lines)).lower()
+
+
+@pytest.mark.parametrize("separator", [";", "\t", " "])
+@pytest.mark.parametrize("broken", ["Eve,2,cat", "Eve,2", "Lee,Eve,2,3,cat"])
+def test_a_broken_last_row_with_any_separator(separator, broken):
+    assert "line 5" in refusal("\n".join([*NAMED, broken]).replace(",", separator))
+
+
+def test_a_first_row_of_words_with_a_known_class_is_no_row_of_units():
+    assert "Line 2: “two”" in refusal("\n".join(["h,m,group", "two,three,cat", *UNNAMED]))
+
+
+@pytest.mark.parametrize("sound", [NAMED, UNNAMED], ids=["named", "unnamed"])
+@pytest.mark.parametrize(
+    "remark",
+    ["Lab 3", "Homework 3 problem 2", "cat or dog", "(4 rows)", "n = 4", "2024-01-10", "Source: X"],
+)
+def test_titles_and_footnotes_are_still_skipped(sound, remark):
+    assert read("\n".join([remark, *sound, remark])).lines.tolist() == [2, 3, 4, 5]
+
+
+@pytest.mark.parametrize("middle", ["14, Mill Lane", "14, Mill Lane, Fulford, York", "1, 2"])
+def test_a_quoted_cell_may_hold_lines_with_numbers(middle):
+    text = f'at,a,b,y\n"Hall 2\n{middle}\nUK",3,3,1\nLab,4,3,1\nYard,1,1,-1\n'
+    assert rows(text) == [[3, 3, 1], [4, 3, 1], [1, 1, -1]]
+
+
+def test_two_stray_quotation_marks_swallow_no_rows():
+    assert "Line 2 has a quotation mark" in refusal('1,2,a\n3,4,"b\n5,6,a\n7,8,"b\n')

@@ -1,5 +1,6 @@
 import io
 import zipfile
+from datetime import date, time
 
 import numpy as np
 import pytest
@@ -12,9 +13,6 @@ from tests.reading.helpers import mat, read, refusal, rows, xlsx
 
 X, Y = np.array([[1.25, 0], [0, -3], [4, 5]]), np.array([1, 0, 1], dtype=np.uint8)
 POINTS = [[1.25, 0, 1], [0, -3, -1], [4, 5, 1]]
-ARFF = (
-    "% note\n@RELATION r\n@ATTRIBUTE\t'a b' INTEGER\n@attribute c real\n@attribute k {n,y}\n@data\n"
-)
 
 
 def test_xlsx_with_a_cover_sheet_a_title_and_numbers_as_text():
@@ -27,6 +25,37 @@ def test_xlsx_with_a_cover_sheet_a_title_and_numbers_as_text():
 
 def test_a_number_in_a_sheet_is_never_taken_for_thousands():
     assert rows(xlsx(s=[[1.234, "a"], ["2,5", "b"]])) == [[1.234, -1], [2.5, 1]]
+
+
+def test_a_merged_label_belongs_to_every_row_beside_it():
+    table = [["Lab 3"], ["k", "a"], ["p", 1.5], [None, 2], [], [None, 3], ["q", 4], [None, 5]]
+    points = read(xlsx(["A1:B1", "A3:A6", "A7:A99"], s=table))
+    assert (points.X.ravel().tolist(), points.y.tolist()) == ([1.5, 2, 3, 4, 5], [-1, -1, -1, 1, 1])
+
+
+def test_a_merged_feature_is_filled_and_an_empty_cell_is_not():
+    table = [[0.5, 1.5, "p"], [None, 2, "q"], [None, 3, "p"], [4, 5, "q"]]
+    assert rows(xlsx(["A1:A2"], s=table)) == [[0.5, 1.5, -1], [0.5, 2, 1], [4, 5, 1]]
+
+
+@pytest.mark.parametrize(
+    ("header", "merged"),
+    [
+        ([["Size", None, "k"], ["a", "b"]], ["A1:B1", "C1:C2"]),
+        ([["a", "b", "k"], ["cm", "kg"]], ["C1:C2"]),
+    ],
+)
+def test_a_header_merged_over_two_rows(header, merged):
+    assert read(xlsx(merged, s=header + POINTS), label="k").features == ("a", "b")
+
+
+def test_booleans_and_dates_in_a_sheet():
+    table = [
+        ["day", "at", "wet", "a", "k"],
+        [date(2024, 1, 10), time(9, 30), True, 0.5, False],
+        [date(2024, 1, 11), time(10), False, 1.5, True],
+    ]
+    assert rows(xlsx(s=table)) == [[1, 0.5, -1], [0, 1.5, 1]]
 
 
 @pytest.mark.parametrize("zero_based", [False, True])
@@ -47,6 +76,9 @@ def test_a_sparse_row_may_be_all_zeros():
         ("1 1:x", "Line 2: “1:x”"),
         ("1 1:nan", "Line 2: “1:nan”"),
         ("1 -1:2", "Line 2: “-1:2”"),
+        ("1,2 1:2 2:3", "Line 2 has several labels"),
+        ("1, 2 1:2", "Line 2 has several labels"),
+        ("1 2 1:2", "Line 2 has several labels"),
         ("1:2 2:3", "Line 2 starts with"),
         ("1 201:1", "limit of 200 features"),
         (f"1 {'9' * 5000}:1", "limit of 200 features"),
@@ -55,22 +87,6 @@ def test_a_sparse_row_may_be_all_zeros():
 )
 def test_broken_sparse_rows(row, cause):
     assert cause in refusal(f"-1 1:1\n{row}\n")
-
-
-@pytest.mark.parametrize(
-    "data", ["1.25,0,y\n% note\n0,-3,n\n4,5,'y'\n?,1,n\n", "{0 1.25,2 y}\n{1 -3}\n{0 4,1 5,2 y}\n"]
-)
-def test_arff(data):
-    assert rows(ARFF + data) == POINTS
-    assert read(ARFF + data).features == ("a b", "c")
-
-
-@pytest.mark.parametrize(
-    ("row", "cause"), [("1,2,z", "isn't among"), ("1,y", "one value"), ("1,x,y", "a number")]
-)
-def test_broken_arff_rows(row, cause):
-    message = refusal(f"{ARFF}1,2,n\n{row}\n")
-    assert message.startswith("Line 8") and cause in message
 
 
 @pytest.mark.parametrize(

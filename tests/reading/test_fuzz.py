@@ -12,13 +12,29 @@ from tests.reading.helpers import mat, read, rows, xlsx
 
 seeded = settings(max_examples=200, derandomize=True, deadline=None, database=None)
 PIECES = [
-    *"\n\r\t ,;|:.\"'#%{}?-−+_\0²٣é",
-    *["1", "0", "-1", "2.5", "1,234", "1e999", "nan", "a", "label", "id", "y", "Total", "3:"],
+    *"\n\r\t ,;|:.\"'#%{}?-−+_\0²٣é/½()[]\\=",
+    *[
+        "1",
+        "0",
+        "-1",
+        "2.5",
+        "1,234",
+        "1e999",
+        "nan",
+        "a",
+        "label",
+        "id",
+        "y",
+        "Total",
+        "3:",
+        "TRUE",
+    ],
     *["@data\n", "@attribute ", "qid:", 'label (+1 = "a", -1 = "b")'],
 ]
 SAMPLES = {
     "csv": b"Title\nid,a,b,label\n1,1.5,2,p\n2,3,4,q\n3,5,NA,p\n",
     "spaces": b"1 2 1\n3 4 -1\n",
+    "brackets": "D = {(1/2, 3, +), (4, ½, -),\n((1, 1), -)}\n".encode(),
     "sparse": b"+1 1:0.5 3:2\n-1 2:1\n",
     "arff": b"@relation r\n@attribute a real\n@attribute k {p,q}\n@data\n1,p\n{0 2,1 q}\n",
     "xlsx": xlsx(s=[["a", "k"], [1.5, "p"], [2, "q"]]),

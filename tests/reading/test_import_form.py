@@ -15,6 +15,14 @@ def pasted(text):
     return app.text_area[0].set_value(text).run()
 
 
+def uploaded(*files):
+    """The training file, and perhaps a test file."""
+    app = AppTest.from_string(SCRIPT, default_timeout=30).run()
+    for place, data in enumerate(files):
+        app.file_uploader[place].upload("points.csv", data).run()
+    return app
+
+
 def widget(app, label):
     widgets = (*app.selectbox, *app.radio, *app.multiselect)
     return next(each for each in widgets if each.label == label)
@@ -50,6 +58,11 @@ def test_every_choice_reaches_the_points():
     assert (points.classes, points.standardize) == (("dog", "eel"), True)
 
 
+def test_columns_that_are_left_out_are_named():
+    app = pasted("day,a,k\n2024-01-10,0.5,p\n2024-01-11,1.5,q\n")
+    assert "Dates or times, so not among the features: “day”." in app.text[0].value
+
+
 def test_swapping_two_classes():
     app = pasted("3,3,yes\n1,1,no\n")
     assert accept(widget(app, "Class +1").set_value("no").run()).classes == ("no", "yes")
@@ -70,11 +83,42 @@ def test_an_unclear_label_can_be_chosen():
 
 
 def test_uploading_with_a_test_file():
-    app = AppTest.from_string(SCRIPT, default_timeout=30).run()
-    app.file_uploader[0].upload("pets.csv", PETS.encode()).run()
-    app.file_uploader[1].upload("test.csv", b"pet,b,c,a\ncat,1,3,2\n").run()
-    points = accept(app)
+    points = accept(uploaded(PETS.encode(), b"pet,b,c,a\ncat,1,3,2\n"))
     assert (points.test_X.tolist(), points.test_y.tolist()) == ([[2, 1, 3]], [1])
+
+
+def test_a_chosen_encoding_is_used_for_both_files():
+    data = "длина,вид\n0.5,кот\n1.5,пёс\n".encode("cp1251")
+    app = uploaded(data, data)
+    assert "taken to be Windows-1252" in app.text[0].value
+    assert "Choose the right one" in alerts(widget(app, "Encoding").set_value("utf-8").run())[0]
+    widget(app, "Encoding").set_value("windows-1251").run()
+    points = accept(app.file_uploader[1].upload("test.csv", data).run())
+    assert (points.features, points.classes) == (("длина",), ("пёс", "кот"))
+    assert points.test_y.tolist() == [-1, 1]
+
+
+def test_pasted_text_has_no_encoding():
+    app = pasted("длина,вид\n0.5,кот\n1.5,пёс\n")
+    assert "Encoding" not in [box.label for box in app.selectbox]
+    assert "encoding" not in " ".join(accept(app).notes)
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+@pytest.mark.parametrize("value", [b"1e200", b"-1.7e308"])
+@pytest.mark.parametrize("in_test_file", [False, True])
+def test_a_huge_value_is_refused_by_line_and_column(standardize, value, in_test_file):
+    sound = b"a,b,k\n0.5,2,p\n1.5,3,q\n"
+    huge = sound.replace(b"3", value)
+    app = uploaded(sound, huge) if in_test_file else uploaded(huge)
+    (alert,) = alerts(app.checkbox[0].set_value(standardize).run())
+    assert "Line 3, “b”" in alert and ("Test file" in alert) == in_test_file and not app.button
+
+
+def test_a_test_value_that_is_huge_only_once_standardised():
+    app = uploaded(b"a,k\n1e-300,p\n2e-300,q\n", b"a,k\n1e-300,p\n1e50,q\n")
+    assert not alerts(app)
+    assert "Test file: Line 3, “a”" in alerts(app.checkbox[0].check().run())[0]
 
 
 @pytest.mark.parametrize("broken", ["", "<img src=x>,2,**p**\n"])

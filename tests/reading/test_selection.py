@@ -24,6 +24,18 @@ def held_out(training, test, **choices):
         ("apple", "Banana"),
         ("-", "+"),
         ("A", "a"),
+        ("-ve", "+ve"),
+        ("−VE", "+VE"),
+        ("neg", "pos"),
+        ("minus", "plus"),
+        ("negative", "control"),
+        ("o", "+"),
+        ("-", "1"),
+        ("HIV-", "HIV+"),
+        ("class -1", "class +1"),
+        ("⊖", "⊕"),
+        ("nein", "ja"),
+        ("ЛОЖЬ", "ИСТИНА"),
     ],
 )
 def test_the_greater_of_two_labels_is_positive(negative, positive):
@@ -83,9 +95,30 @@ def test_numeric_classes_match_by_value():
     assert rows("6.0e+00 0.5\n5.0e+00 1.5\n", label=1, positive="+5") == [[0.5, -1], [1.5, 1]]
 
 
-@pytest.mark.parametrize(("label", "sign"), [("1", 1), ("-1", -1), ("0", -1)])
+@pytest.mark.parametrize(
+    ("label", "sign"),
+    [("1", 1), ("+", 1), ("pos", 1), *((word, -1) for word in ("-1", "0", "−", "-ve", "FALSE"))],
+)
 def test_a_single_class_keeps_its_sign(label, sign):
     assert read(f"0.5,{label}\n1.5,{label}\n").y.tolist() == [sign, sign]
+
+
+@pytest.mark.parametrize("labels", [("+", "+1"), ("-ve", "neg")])
+def test_two_spellings_of_one_sign_are_not_set_against_each_other(labels):
+    assert "same sign" in refusal("0.5,{}\n1.5,{}\n".format(*labels))
+
+
+def test_gaps_may_cost_half_the_rows_and_no_more():
+    half = "a,b,c,k\n1.5,2,3,p\n2,3,4,q\n3,?,?,p\n4,5,?,q\n"
+    assert len(read(half).y) == 2
+    assert "only 2 of 5 rows: “c” lacks 3, “b” lacks 1." in refusal(half + "5,6,?,q\n")
+    assert len(read(half + "5,6,?,q\n", features=["a", "b"]).y) == 4
+    assert "the label lacks 3" in refusal("1.5,p\n2,q\n3,\n4,\n5,?\n", label=2)
+
+
+def test_rows_of_other_classes_are_no_gaps():
+    text = "1.5,p\n2,q\n" + "3,r\n?,r\n" * 5 + "4,\n" * 3
+    assert rows(text, positive="p", negative="q") == [[1.5, 1], [2, -1]]
 
 
 @pytest.mark.parametrize(
