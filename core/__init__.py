@@ -5,6 +5,7 @@ from core.hulls import hull, hull_overlap
 from core.kernels import KERNELS, LINEAR, RBF, Kernel, Laplacian, Linear, Polynomial, Sigmoid
 from core.model import KernelModel, LinearModel, Model
 from core.problem import InvalidInput
+from core.rounding import without_noise
 from core.separability import NotSeparable
 from core.solvers.coordinate_ascent import coordinate_ascent
 from core.solvers.perceptron import kernel_perceptron, pla, pocket
@@ -43,4 +44,5 @@ __all__ = [
     "record",
     "smo",
     "subgradient",
+    "without_noise",
 ]

@@ -55,6 +55,7 @@ class Dual:
         self.origin = X.mean(axis=0) * isinstance(kernel, Linear)
         self.gram = Gram(X - self.origin, kernel)
         self.lengths = np.sqrt(np.abs(self.gram.diagonal))
+        self.longest = float(self.lengths.max())
         self.psd = is_psd(X, kernel)
         self.obstacle = _obstacle(X, self.y, self.lam, kernel, self.psd)
 
@@ -64,6 +65,9 @@ class Dual:
         return float(scores[self.y > 0].min() + scores[self.y < 0].max()) / 2
 
     def step(self, t: int, c: Floats, scores: Floats, touched: list[int], work: int) -> DualStep:
+        # Where the terms of w cancel on paper, what rounding leaves of them is no boundary.
+        cancelled = np.abs(scores).max() <= 4 * EPS * float(c @ self.lengths) * self.longest
+        scores = 0 * scores if cancelled else scores
         weights, b = c * self.y, self.intercept(scores)
         margins = self.y * (scores - b)
         square = float(weights @ scores)
@@ -73,7 +77,7 @@ class Dual:
         else:
             least = float(margins.min())
             primal = square / least / least / 2 if least > 0 and square > 0 else math.inf
-        model = self.gram.model(weights, b)
+        model = self.gram.model(0 * weights if cancelled else weights, b)
         if isinstance(model, LinearModel):
             model = LinearModel(model.w, b + float(model.w @ self.origin))
         gap = max(0.0, 1 - dual / primal) if primal > 0 else 1.0

@@ -63,14 +63,6 @@ def passing_scores(y: Floats, sign0: str) -> Floats:
     return np.where(y == class_of_zero, 0.0, np.finfo(np.float64).tiny)
 
 
-def snapped(values: Floats, rounding: Floats) -> Floats:
-    """The values, with 0 for each that is within its rounding error of 0.
-
-    On paper 0.1 + 0.2 − 0.3 is 0, and whether a score is 0 decides whether there is an update.
-    """
-    return np.where(np.abs(values) <= rounding, 0.0, values)
-
-
 def converged(t: int) -> Stop:
     return Stop("converged", f"No mistake is left after {counted(t, 'update')}.")
 

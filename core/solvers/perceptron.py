@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from core.kernels import LINEAR, DistanceKernel, Kernel
 from core.model import LinearModel
 from core.problem import EPS, Floats, InvalidInput, Mask, as_number, augmented, frozen, labelled
+from core.rounding import snapped
 from core.solvers.gram import LARGEST, Gram
 from core.solvers.mistakes import (
     Chooser,
@@ -21,7 +22,6 @@ from core.solvers.mistakes import (
     chooser,
     converged,
     passing_scores,
-    snapped,
 )
 from core.steps import Solver, Stop
 

@@ -13,7 +13,8 @@ from numpy.typing import ArrayLike
 from core.kernels import LINEAR
 from core.model import LinearModel
 from core.objective import hinge
-from core.problem import Floats, Indices, as_number, frozen, labelled
+from core.problem import EPS, Floats, Indices, as_number, frozen, labelled
+from core.rounding import snapped
 from core.seeds import random_stream
 from core.solvers.gram import Gram
 from core.solvers.progress import DIVERGED, EXPLODED, Overshoot, SvmStep, as_lambda, as_rate
@@ -46,6 +47,7 @@ def _descend(
     # With b measured at the points' mean, turning the line doesn't also shift it. J is the same.
     origin = X.mean(axis=0)
     X = X - origin
+    rounding = 4 * EPS * np.abs(X).max(axis=0)  # of a mean of points, which may be 0 on paper
     spread = float((X**2).sum(axis=1).mean())
     overshoot = Overshoot(len(y))
     w, b, t, work = np.zeros(X.shape[1]), 0.0, 0, 0
@@ -62,7 +64,7 @@ def _descend(
         batch = next(batches)
         violators = batch[margins[batch] < 1]
         pull = y[violators] / len(batch)
-        slope_w, slope_b = 2 * lam * w - pull @ X[violators], float(pull.sum())
+        slope_w, slope_b = 2 * lam * w - snapped(pull @ X[violators], rounding), float(pull.sum())
         if len(batch) == len(y) and not slope_b and not slope_w.any():
             return Stop("optimal", "A sub-gradient is exactly 0, which proves this optimal.")
 
