@@ -9,6 +9,7 @@ import numpy as np
 import core
 from core.datasets import DATASETS, Distribution, distribution, make_dataset
 from core.problem import Floats
+from core.scaling import Standardizer
 from marginlab.builtin import IRISES, USUAL_SIZE, USUAL_SIZES
 from marginlab.scene.points import Points
 from marginlab.scene.table import Scene
@@ -25,6 +26,8 @@ class Ask:
     whole: bool = False
     # The region in which a decision field is needed, if it is more than the viewport.
     reach: Box | None = None
+    # How many steps of a run to keep, if not as many as the page would play.
+    keep: int | None = None
 
     @property
     def at_rest(self) -> bool:
@@ -32,16 +35,59 @@ class Ask:
         return not self.whole and self.scene.step is None
 
     @cached_property
-    def points(self) -> Points:
+    def unmoved(self) -> Points:
+        """The points before Squeeze and Shift."""
         scene = self.scene
         if scene.points is not None:
-            points = scene.points
-        elif scene.dataset in IRISES:
-            points = IRISES[scene.dataset].points()
-        else:
-            n = scene.n or USUAL_SIZES.get(scene.dataset, USUAL_SIZE)
-            points = Points(*make_dataset(scene.dataset, n, scene.noise, scene.margin, scene.seed))
-        return _moved(points, scene.squeeze, scene.shift) if self._is_moved else points
+            return scene.points
+        if scene.dataset in IRISES:
+            return IRISES[scene.dataset].points()
+        n = scene.n or USUAL_SIZES.get(scene.dataset, USUAL_SIZE)
+        return Points(*make_dataset(scene.dataset, n, scene.noise, scene.margin, scene.seed))
+
+    @cached_property
+    def points(self) -> Points:
+        return self._moved(self.unmoved)
+
+    @cached_property
+    def test(self) -> Points | None:
+        """The test set, moved as the training points are."""
+        return self._moved(self.scene.test) if self.scene.test else None
+
+    @cached_property
+    def gap(self) -> Floats:
+        """Half the gap that Squeeze closes, as a vector from the −1 side to the +1 side."""
+        X, y = self.unmoved.X, self.unmoved.y
+        if self.scene.gap and X.shape[1] == 2:
+            return np.array(self.scene.gap)
+        # Without two classes and a gap between them, there is nothing to squeeze.
+        with suppress(core.NotSeparable, core.InvalidInput):
+            if (w := core.fit_svm(X, y, 0).model.w) is not None:
+                return np.asarray(w / (w @ w))
+        return np.zeros(X.shape[1])
+
+    def offsets(self, y: Floats) -> Floats:
+        """How far Squeeze and Shift carry points with these labels."""
+        squeeze, shift = self.scene.squeeze, self.scene.shift
+        gap = self.gap if squeeze else np.zeros(self.unmoved.X.shape[1])
+        return shift - squeeze * np.outer(y, gap)
+
+    @cached_property
+    def bound(self) -> core.Bound | core.NotSeparable:
+        """The tightest bound on PLA's updates, or the evidence that there is none."""
+        try:
+            return core.mistake_bound(self.X, self.y)
+        except core.NotSeparable as evidence:
+            # Its traceback would hold the solver's arrays, in a cycle through this object.
+            return evidence.with_traceback(None)
+
+    @property
+    def standardizer(self) -> Standardizer | None:
+        """From the raw features of a standardised import to the points as they are shown."""
+        if not self.scene.means:
+            return None
+        scale = np.array(self.scene.deviations)
+        return Standardizer(self.scene.means - self.scene.shift * scale, scale)
 
     @property
     def X(self) -> Floats:
@@ -59,7 +105,7 @@ class Ask:
     @property
     def derived(self) -> bool:
         """The stage can't read the points to draw straight from the scene."""
-        return self.scene.points is None or self._is_moved or not self.flat
+        return self.scene.points is None or self.is_moved or not self.flat
 
     @property
     def names(self) -> dict[str, tuple[str, ...]]:
@@ -78,7 +124,7 @@ class Ask:
     def distribution(self) -> Distribution | None:
         """Where the points come from, if they are a generated set that nobody has edited."""
         scene = self.scene
-        if self.scene.points is not None or self._is_moved or scene.dataset not in DATASETS:
+        if self.scene.points is not None or self.is_moved or scene.dataset not in DATASETS:
             return None
         return distribution(scene.dataset, scene.noise, scene.margin, scene.seed)
 
@@ -96,16 +142,14 @@ class Ask:
         return np.asarray(axes * np.sign(axes[np.abs(axes).argmax(axis=0), [0, 1]]))
 
     @property
-    def _is_moved(self) -> bool:
+    def is_moved(self) -> bool:
         return bool(self.scene.squeeze or self.scene.shift)
 
-
-def _moved(points: Points, squeeze: float, shift: float) -> Points:
-    X, y = points.X, points.y
-    if squeeze:
-        # Without two classes and a gap between them, there is nothing to squeeze.
-        with suppress(core.NotSeparable, core.InvalidInput):
-            w = core.fit_svm(X, y, 0).model.w
-            assert w is not None
-            X = X - squeeze * np.outer(y, w / (w @ w))
-    return Points.checked(X + shift, y)
+    def _moved(self, points: Points) -> Points:
+        if not self.is_moved or not len(points):
+            return points
+        X = points.X + self.offsets(points.y)
+        # To 14 digits, so that a point that was clicked at 0.3 is at 0.3.
+        sizes = np.maximum(np.abs(X), np.abs(points.X)).max(axis=0).clip(1e-200)
+        places = 14 - np.ceil(np.log10(sizes)).astype(int)
+        return Points.checked(np.column_stack(list(map(np.round, X.T, places))), points.y)

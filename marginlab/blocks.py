@@ -86,11 +86,15 @@ def curve(
     dash: str = "solid",
     width: float = 2.5,
     follows: str | None = None,
+    height: str | None = None,
     **more: Any,
 ) -> Trace:
-    """With `follows`, a dot rides on the curve at that cursor of the frame."""
+    """With `follows`, a dot rides on the curve at that cursor of the frame.
+
+    `height` names the cursor that gives the dot's own y, where the frame knows it exactly.
+    """
     look = {"mode": "lines", "line": {"color": f"@{color}", "width": width, "dash": dash}}
-    meta = {"meta": {"follows": follows}} if follows else {}
+    meta = {"meta": {"follows": follows, "height": height}} if follows else {}
     return {"type": "scatter", **xyz(x, y), **look, "hoverinfo": "x+y", **meta, **more}
 
 

@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 import core
+from core.rounding import decision_noise
 from core.solvers.mistakes import MistakeStep, passing_scores
 from core.steps import Solver
+from marginlab.advice import advice
 from marginlab.fit_options import DEFAULT_LAMBDA, DEFAULT_ORDER, DEFAULT_STEPS, chosen_kernel
 from marginlab.fit_progress import progress
 from marginlab.limits import check_size
@@ -42,17 +44,22 @@ def fit_svm(options: argparse.Namespace, training: Selection, test: Selection | 
         try:
             fit = core.fit_svm(training.X, training.y, lam, kernel=kernel)
         except core.NotSeparable as evidence:
-            advice = "A soft margin (--lambda or --C) always has a solution."
-            return Outcome(setting, "not_separable", f"{_explain(evidence)} {advice}")
+            remedy = "A soft margin (--lambda or --C) always has a solution."
+            return Outcome(setting, "not_separable", f"{_explain(evidence)} {remedy}")
+        model = core.without_noise(fit.model, training.X, fit.margins)
         figures = {
-            "train_errors": int(np.count_nonzero(fit.margins <= 0)),
-            "test_errors": _test_errors(fit.model, test, "mistake"),
-            "objective": fit.objective,
+            "train_errors": int(np.count_nonzero(fit.margins <= decision_noise(fit.margins))),
+            "test_errors": _test_errors(model, test, "mistake"),
+            # Without a feature space there is no ‖w‖ to go into it.
+            "objective": None if fit.gap is None else fit.objective,
             "gap": fit.gap,
             "support_vectors": len(fit.support),
         }
     message = fit.message or "The duality gap proves that this is the optimum."
-    return Outcome(setting, fit.status, message, fit.model, figures)
+    if fit.status == "optimal":
+        remedy = advice(training.X, training.y, kernel, fit, "add --standardize")
+        message += " It is w = 0, with no boundary." * (not fit.norm) + (remedy and f" {remedy}")
+    return Outcome(setting, fit.status, message, model, figures)
 
 
 def fit_perceptron(
@@ -73,8 +80,8 @@ def fit_perceptron(
         except core.NotSeparable as evidence:
             verdict = f"{_explain(evidence)} PLA would never stop."
             if options.max_steps is None:
-                advice = "Try --model pocket, or stop it with --max-steps."
-                return Outcome(setting, "not_separable", f"{verdict} {advice}")
+                remedy = "Try --model pocket, or stop it with --max-steps."
+                return Outcome(setting, "not_separable", f"{verdict} {remedy}")
 
     budget = DEFAULT_STEPS[options.model] if options.max_steps is None else options.max_steps
     updates = 0

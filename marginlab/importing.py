@@ -1,5 +1,7 @@
 """Imported points as the scene fields that the stage loads."""
 
+import numpy as np
+
 from core.scaling import Standardizer
 from marginlab.import_form import Imported
 from marginlab.scene.kinds import MAX_NAME_LENGTH
@@ -9,10 +11,12 @@ from marginlab.scene.table import Scene
 
 def offer_of(imported: Imported) -> dict[str, object]:
     X, test_X, features = imported.X, imported.test_X, imported.features
+    means = deviations = np.empty(0)
     if imported.standardize:
         standardize = Standardizer.fit(X)
         X, test_X = standardize(X), None if test_X is None else standardize(test_X)
         features = tuple(f"{name} (standardised)" for name in features)
+        means, deviations = standardize.mean, standardize.scale
     test_y = imported.test_y
     scene = Scene(
         points=Points.checked(X, imported.y),
@@ -20,6 +24,8 @@ def offer_of(imported: Imported) -> dict[str, object]:
         features=tuple(name[:MAX_NAME_LENGTH] for name in features),
         classes=tuple(name[:MAX_NAME_LENGTH] for name in imported.classes),
         standardized=imported.standardize,
+        means=tuple(means.tolist()),
+        deviations=tuple(deviations.tolist()),
     )
     notice = " ".join([*imported.notes, "Undo brings back the points before."])
     return {"scene": scene.to_json(), "notice": notice}

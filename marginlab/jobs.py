@@ -39,13 +39,13 @@ def warm_up() -> None:
     run_job("still", b'{"page": "svm", "scene": {"kernel": "rbf"}}')
 
 
-def _view(page: object) -> View:
+def _view(page: object) -> View[Any]:
     if not isinstance(page, str) or page not in VIEWS:
         raise InvalidInput(f"The page must be one of {', '.join(VIEWS)}.")
     return VIEWS[page]
 
 
-def _asked(request: Request, *, whole: bool = False) -> tuple[View, Ask]:
+def _asked(request: Request, *, whole: bool = False) -> tuple[View[Any], Ask]:
     viewport = Scene.from_json({"view": request.get("viewport")}).view or Ask.viewport
     return _view(request.get("page")), Ask(Scene.from_json(request.get("scene")), viewport, whole)
 
@@ -79,8 +79,15 @@ def _open(request: Request) -> object:
 def _export(request: Request) -> object:
     from marginlab.exporting import export  # rare, so a worker starts without it
 
-    _, ask = _asked(request, whole=True)
-    return export(_text(request, "what"), request["page"], ask)
+    _, ask = _asked(request)
+    return export(_text(request, "what"), request["page"], ask, request.get("study"))
+
+
+def _paste(request: Request) -> object:
+    from marginlab.pasting import pasted
+
+    classes = Scene.from_json({"classes": request.get("classes")}).classes
+    return pasted(_text(request, "text"), -1.0 if request.get("label") == -1 else 1.0, classes)
 
 
 def _qr(request: Request) -> object:
@@ -95,5 +102,6 @@ JOBS: dict[str, Callable[[Request], object]] = {
     "study": _study,
     "open": _open,
     "export": _export,
+    "paste": _paste,
     "qr": _qr,
 }

@@ -1,13 +1,15 @@
 """What a view gives the stage to show. stage/web/types.d.ts mirrors these shapes."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
+from core.problem import InvalidInput
 from marginlab.ask import Ask
+from marginlab.controls import Control
+from marginlab.timeline import Call, R, State, Timeline
 
 Mark = dict[str, Any]  # see marks.py
 Block = dict[str, Any]  # see blocks.py
@@ -35,6 +37,7 @@ class Frame:
     shows: dict[str, float] = field(default_factory=dict)  # values for controls to show
     captions: dict[str, str] = field(default_factory=dict)  # in place of the charts' own
     traces: dict[str, dict[str, Any]] = field(default_factory=dict)  # what changes in charts
+    panel: Panel = field(default_factory=list)  # blocks that are about this step alone
 
 
 @dataclass
@@ -46,6 +49,7 @@ class Pick:
     current: Sequence[int]
     keep: int | None = None
     urgent: bool = False  # the page waits for a pick, so the stage takes up that tool
+    stepwise: bool = False  # each pick is a step of the run, so a new one follows the step shown
 
 
 @dataclass
@@ -76,23 +80,40 @@ class Progress:
 
 @dataclass(frozen=True)
 class Study:
-    """Slow work for a tab. It starts afresh when the points or one of these fields change."""
+    """Slow work for a tab. It starts afresh when the points or its other `inputs` change."""
 
     run: Callable[[Ask], Iterator[Progress]]
-    fields: tuple[str, ...]
+    inputs: Callable[[Ask], object]
+
+
+T = TypeVar("T", bound=Timeline[Any])
 
 
 @dataclass(frozen=True)
-class View:
-    """A page's mathematics: from a scene to a picture."""
+class View(Generic[T]):
+    """A page: from a scene to a run, and from that to a picture. Exports read the same run."""
 
     title: str
-    draw: Callable[[Ask], Picture]
+    run: Callable[[Ask], T]
+    draw: Callable[[Ask, T], Picture]
     tabs: Mapping[str, str]
     example: Mapping[str, object]
+    # Names the run of each tab, with "" for the rest. Wherever a run is shown, it keeps its step.
+    runs: Mapping[str, str]
+    controls: Sequence[Control]
+    # Behind More. One that is off its default gets a reminder among the others.
+    advanced: Sequence[Control] = ()
     studies: Mapping[str, Study] = field(default_factory=dict)
     # Scene fields that this page overrules, while the user's own values wait for other pages.
     fixed: Mapping[str, Any] = field(default_factory=dict)
+
+
+class NoRun(InvalidInput):
+    """The page's `call` finds the classes not separable, and `picture` shows why."""
+
+    def __init__(self, message: str, call: Call, picture: Picture) -> None:
+        super().__init__(message)
+        self.call, self.picture = call, picture
 
 
 def saying(sentence: str, marks: Sequence[Mark] = (), legend: str = "") -> Picture:
@@ -100,27 +121,19 @@ def saying(sentence: str, marks: Sequence[Mark] = (), legend: str = "") -> Pictu
     return Picture([Frame(sentence, t=0)], marks=list(marks), legend=legend, ready=False)
 
 
-class Numbered(Protocol):
-    @property
-    def t(self) -> int: ...
-
-
-S = TypeVar("S", bound=Numbered)
-
-
-def film(ask: Ask, steps: Sequence[S], draw: Callable[[S], Frame]) -> Picture:
-    """Draws all the steps, or only the scene's if no more are wanted."""
-    wanted = np.inf if ask.scene.step is None else ask.scene.step
-    at = min(bisect_left(steps, wanted, key=lambda step: step.t), len(steps) - 1)
-    frames = []
-    for step in steps if ask.whole else [steps[at]]:
-        frame = draw(step)
-        frame.t = frame.cursors["t"] = step.t
+def film(ask: Ask, run: Timeline[R], draw: Callable[[State[R]], Frame]) -> Picture:
+    """Draws all the states, or only the scene's if no more are wanted."""
+    if run.end_only:
+        return Picture([draw(run.states[-1])], whole=False, steps=None)
+    at, frames = run.index_at(ask.scene.step), []
+    for state in run.states if ask.whole else [run.states[at]]:
+        frame = draw(state)
+        frame.t = frame.cursors["t"] = state.t
         frames.append(frame)
-    whole = len(frames) == len(steps)
-    return Picture(frames, at if ask.whole else 0, whole, steps[-1].t)
+    whole = len(frames) == len(run.states)
+    return Picture(frames, at if ask.whole else 0, whole, run.states[-1].t)
 
 
 def frames_for(ask: Ask, most: int) -> int:
     """How many frames to keep. Each has numbers for every point, so large sets get fewer."""
-    return int(np.clip(1000 * most // len(ask.y), 16, most))
+    return ask.keep or int(np.clip(1000 * most // len(ask.y), 16, most))

@@ -11,6 +11,7 @@ from functools import partial
 
 import numpy as np
 
+from core.model import Model
 from core.problem import Floats
 from core.solvers.mistakes import MistakeStep
 from core.steps import Step
@@ -54,7 +55,7 @@ def unguarded(text: str) -> str:
 
 def trace_rows(steps: Iterable[Step]) -> list[TraceRow]:
     """A row for each step of any solver, all with the same keys. Points are counted from 1."""
-    rows = [_trace_row(step) for step in steps]
+    rows = [trace_row(step) for step in steps]
     keys = dict.fromkeys(key for row in rows for key in row)
     return [{key: row.get(key) for key in keys} for row in rows]
 
@@ -64,7 +65,7 @@ def trace_csv(steps: Iterable[Step]) -> bytes:
     return table_csv([*(row.keys() for row in rows[:1]), *(row.values() for row in rows)])
 
 
-def _trace_row(step: Step) -> TraceRow:
+def trace_row(step: Step) -> TraceRow:
     row: TraceRow = {"t": step.t}
     if isinstance(step, MistakeStep):
         row |= {"point": None if step.index is None else step.index + 1, "errors": step.errors}
@@ -77,9 +78,12 @@ def _trace_row(step: Step) -> TraceRow:
         value = value.item() if isinstance(value, np.generic) else value
         if field.name not in ("index", "previous") and isinstance(value, int | Cell):
             row[field.name] = None if isinstance(value, float) and math.isinf(value) else value
-    if (w := step.model.w) is not None:
-        row |= {f"w{number}": value for number, value in enumerate(w.tolist(), 1)}
-    return row | {"b": float(step.model.b)}
+    return row | model_cells(step.model)
+
+
+def model_cells(model: Model) -> TraceRow:
+    weights = [] if model.w is None else model.w.tolist()
+    return {**{f"w{number}": value for number, value in enumerate(weights, 1)}, "b": float(model.b)}
 
 
 def _guarded(text: str) -> str:

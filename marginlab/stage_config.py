@@ -1,50 +1,40 @@
 """What the stage's JavaScript needs to know of a page."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Sequence
+from dataclasses import asdict
 
+from marginlab.controls import Action, Control, Only
 from marginlab.scene.table import DEFAULTS, FIELDS, Scene
 from marginlab.views import VIEWS
 from marginlab.words import GLOSSARY
 
 _FIELDS = {name: kind.describe() | {"default": DEFAULTS[name]} for name, kind in FIELDS.items()}
-
-
-@dataclass(frozen=True)
-class Action:
-    """A button that sets scene fields. None puts a field back to its default."""
-
-    label: str
-    set: Mapping[str, object]
-    when: Mapping[str, tuple[object, ...]] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Only:
-    """A field's control, which this page shows only while other fields have these values."""
-
-    field: str
-    when: Mapping[str, tuple[object, ...]]
-
-
-Control = str | Only | Action
+# These move the points on every page.
+_MOVES = ("squeeze", "shift")
 
 
 def stage_config(
-    page: str,
-    scene: Scene,
-    controls: Sequence[Control] = (),
-    advanced: Sequence[Control] = (),
+    page: str, scene: Scene, controls: Sequence[Control] | None = None
 ) -> dict[str, object]:
+    """A lesson names its own `controls`, and tells of the other settings in its own words."""
+    view = VIEWS[page]
+    advanced: Sequence[Control] = ()
+    reminders: list[Control] = []
+    if controls is None:
+        controls, advanced = view.controls, view.advanced
+        reminders = [name for name in (*_MOVES, *view.fixed) if name not in controls]
+        reminders += [each for each in advanced if not isinstance(each, Action)]
     return {
         "page": page,
-        "title": VIEWS[page].title,
-        "tabs": VIEWS[page].tabs,
-        "fixed": VIEWS[page].fixed,
+        "title": view.title,
+        "tabs": view.tabs,
+        "runs": {name: each.runs for name, each in VIEWS.items()},
+        "fixed": view.fixed,
         "scene": scene.to_json(),
         "fields": _FIELDS,
         "controls": _described(controls),
         "advanced": _described(advanced),
+        "reminders": _described(reminders),
         "glossary": GLOSSARY,
     }
 

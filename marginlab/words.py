@@ -5,7 +5,7 @@ pointer, and $c_i$ is one with an index.
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -39,6 +39,7 @@ GLOSSARY = {
     "γ": "The kernel's scale; a larger γ makes each point's reach shorter",
     "z": "Any other point of the plane",
 }
+_MOST_DIGITS = 12
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -46,10 +47,9 @@ def num(value: float, digits: int = 4) -> str:
     """A number as a textbook prints it."""
     if not math.isfinite(value):
         return "∞" if value > 0 else "−∞" if value < 0 else "undefined"
-    size = abs(value)
-    if size and not 1e-4 <= size < 1e9:
-        return power_of_ten(value, min(digits, 3))
-    if size >= 10**digits - 0.5:
+    if _needs_power(value):
+        return power_of_ten(value, _significant(value, digits))
+    if abs(value) >= 10**digits - 0.5:
         return f"{value:,.0f}".replace("-", "−")
     return f"{value + 0.0:.{digits}g}".replace("-", "−")
 
@@ -57,7 +57,63 @@ def num(value: float, digits: int = 4) -> str:
 def power_of_ten(value: float, digits: int = 1) -> str:
     mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
     power = "10" + str(int(exponent)).translate(_SUPERSCRIPTS)
-    return f"{float(mantissa):g}×{power}".removeprefix("1×").replace("-", "−")
+    return f"{float(mantissa):.{digits}g}×{power}".removeprefix("1×").replace("-", "−")
+
+
+def _needs_power(value: float) -> bool:
+    return bool(value) and not 1e-4 <= abs(value) < 1e9
+
+
+def _significant(value: float, digits: int) -> int:
+    """How many digits `num` prints: all before the point, and few beside a power of ten."""
+    if _needs_power(value):
+        return 3 if digits == 4 else digits
+    return max(digits, len(f"{abs(value):.0f}"))
+
+
+def _printed(value: float, digits: int) -> float:
+    return float(f"{value:.{_significant(value, digits)}g}")
+
+
+def enough_digits(
+    total: ArrayLike,
+    redo: Callable[..., ArrayLike],
+    *terms: ArrayLike,
+    digits: int = 4,
+    least: int = 0,
+) -> int | None:
+    """The fewest digits at which the printed terms, put through `redo`, give the printed total.
+
+    The total has `digits`, and the terms as many or `least`.
+    None if the terms cancel too much for a reader to follow.
+    """
+    columns = [np.ravel(term).tolist() for term in terms]
+    shapes = [np.shape(term) for term in terms]
+    wanted = [_printed(value, digits) for value in np.ravel(total).tolist()]
+    if not all(map(math.isfinite, wanted)):
+        return None
+    # A total of 0 has no last digit of its own, so it goes by the terms'.
+    scale = min(1.0, max((abs(value) for column in columns for value in column), default=0)) or 1
+    slack = [
+        5.000001 * 10.0 ** (math.floor(math.log10(abs(value))) - _significant(value, digits))
+        if value
+        else scale / 10**digits / 2
+        for value in wanted
+    ]
+    for count in range(max(digits, least), _MOST_DIGITS + 1):
+        rounded = (
+            np.array([_printed(value, count) for value in column]).reshape(shape)
+            for column, shape in zip(columns, shapes, strict=True)
+        )
+        found = np.ravel(redo(*rounded)).tolist()
+        if all(abs(a - b) <= room for a, b, room in zip(found, wanted, slack, strict=True)):
+            return count
+    return None
+
+
+def squared(number: str) -> str:
+    """A printed number with ² after it, which must not run into its power of ten."""
+    return f"({number})²" if number[-1] in "⁰¹²³⁴⁵⁶⁷⁸⁹" else f"{number}²"
 
 
 def signed(value: float, digits: int = 4) -> str:

@@ -1,19 +1,7 @@
 from marginlab.shell import explain
-from marginlab.stage import Action, Only, stage
+from marginlab.stage import stage
 
-FORECAST = {"tab": ("forecast",)}
-
-stage(
-    "bound",
-    controls=[
-        "squeeze",
-        "shift",
-        Action("Attain the bound", {"dataset": "tight", "order": None, "sign0": None}),
-        Action("Use the best separator", {"separator": None}),
-        Only("runs", FORECAST),
-    ],
-    advanced=["order", "order_seed", "sign0", "limit"],
-)
+stage("bound")
 
 explain(
     """

@@ -1,13 +1,7 @@
 from marginlab.shell import explain
-from marginlab.stage import Only, stage
+from marginlab.stage import stage
 
-ANY_KERNEL = {"lift": ("kernel",)}
-
-stage(
-    "kernels",
-    controls=["lift", *(Only(name, ANY_KERNEL) for name in ("kernel", "gamma", "degree", "coef0"))],
-    advanced=["lam", "hard", "order", "order_seed"],
-)
+stage("kernels")
 
 explain(
     """

@@ -1,15 +1,7 @@
 from marginlab.shell import explain
-from marginlab.stage import Action, stage
+from marginlab.stage import stage
 
-stage(
-    "perceptron",
-    controls=[
-        "order",
-        "order_seed",
-        Action("Forget my picks", {"picks": None}, {"order": ("pick",)}),
-    ],
-    advanced=["sign0", "rate", "limit", "patience"],
-)
+stage("perceptron")
 
 explain(
     """

@@ -1,22 +1,7 @@
 from marginlab.shell import explain
-from marginlab.stage import Action, Only, stage
+from marginlab.stage import stage
 
-REPEATS = {"tab": ("repeat",)}
-
-stage(
-    "risk",
-    controls=[
-        "lam",
-        "kernel",
-        "show_test",
-        "gamma",
-        Action("Remove my line", {"hand": None}, {"tab": ("losses",)}),
-        Action("Load an outlier", {"dataset": "outlier"}, {"tab": ("fits",)}),
-        Only("runs", REPEATS),
-        Only("sample", REPEATS),
-    ],
-    advanced=["degree", "coef0"],
-)
+stage("risk")
 
 explain(
     """

@@ -1,11 +1,7 @@
 from marginlab.shell import explain
-from marginlab.stage import Only, stage
+from marginlab.stage import stage
 
-stage(
-    "solvers",
-    controls=["lam", "step_size", Only("stochastic", {"kernel": ("linear",)}), "kernel"],
-    advanced=["race", "gamma", "degree", "coef0"],
-)
+stage("solvers")
 
 explain(
     """

@@ -1,20 +1,7 @@
 from marginlab.shell import explain
-from marginlab.stage import Action, stage
+from marginlab.stage import stage
 
-stage(
-    "svm",
-    controls=[
-        "lam",
-        "hard",
-        "compare",
-        "solver",
-        "kernel",
-        "gamma",
-        "degree",
-        "coef0",
-        Action("Remove the probe", {"probe": None}),
-    ],
-)
+stage("svm")
 
 explain(
     """

@@ -1,50 +1,88 @@
 """A model as JSON, and back. docs/formats.md specifies the file."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 import core
 from core.features import FEATURE_MAPS
 from core.model import PolynomialModel
-from marginlab.exporting.subject import Subject
+from core.objective import upper_bound
+from core.problem import Floats, as_points
+from core.scaling import Standardizer
+from core.solvers.mistakes import MistakeStep
+from core.solvers.progress import SvmStep
+from marginlab.ask import Ask
+from marginlab.picture import View
+from marginlab.timeline import Result, State
+from marginlab.views.svm_numbers import SvmNumbers
 
-FORMAT, VERSION = "marginlab-model", 1
+FORMAT = "marginlab-model"
+# A reader of version 1 would take a standardised model for a raw one, so it must refuse these.
+PLAIN, STANDARDIZED = 1, 2
 _KERNELS = core.KERNELS | {
     lift.kernel.title.lower(): type(lift.kernel) for lift in FEATURE_MAPS.values()
 }
 
 
-def model_json(subject: Subject) -> str:
-    """The model at the end of the page's run."""
-    about: dict[str, Any]
-    if subject.budget:
-        run = subject.run()
-        model = run.last.model
-        about = {"status": run.stop.status, "updates": run.last.t, "train_errors": run.last.errors}
-    else:
-        fit = subject.fit()
-        model = fit.model
-        about = {
-            "status": fit.status,
-            "lambda": fit.lam,
-            "C": fit.C if fit.lam else None,
-            "objective": fit.objective,
-            "gap": fit.gap,
-            "c": fit.c.tolist(),
-        }
+@dataclass(frozen=True, eq=False)
+class StandardizedModel:
+    """Takes points in their raw units, and standardises them for `model`."""
+
+    model: core.Model
+    standardize: Standardizer
+
+    def decision(self, Z: ArrayLike) -> Floats:
+        points, d = as_points(Z, "Z"), len(self.standardize.mean)
+        # With another number of features, the model says so.
+        return self.model.decision(self.standardize(points) if points.shape[1] == d else points)
+
+
+def model_json(view: View[Any], ask: Ask) -> str:
+    """The model of the frame shown."""
+    run = view.run(ask)
+    state = run.states[run.index_at(ask.scene.step)]
+    status = run.stop.status if run.stop and state is run.states[-1] else "step_limit"
+    scaling = ask.standardizer
     document = {
         "format": FORMAT,
-        "version": VERSION,
-        "made_by": subject.function,
-        "features": subject.ask.features,
-        "classes": subject.ask.names.get("classes", ("+1", "-1")),
-        **_parameters(model),
-        **about,
+        "version": STANDARDIZED if scaling else PLAIN,
+        "made_by": state.call.function if state.call else "hand",
+        "features": ask.features,
+        "classes": ask.names.get("classes", ("+1", "-1")),
+        **(
+            {"means": scaling.mean.tolist(), "deviations": scaling.scale.tolist()}
+            if scaling
+            else {}
+        ),
+        **_parameters(state.model(ask)),
+        **_about(ask, state, status),
     }
     return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
+
+
+def _about(ask: Ask, state: State[Result], status: str) -> dict[str, object]:
+    result = state.result
+    if isinstance(result, MistakeStep):
+        return {"status": status, "updates": result.t, "train_errors": result.errors}
+    if not isinstance(result, core.Fit | SvmStep):
+        return {"status": None}
+    svm = SvmNumbers.of(ask, State(state.t, state.call, result))
+    stage = (
+        {"status": result.status}
+        if isinstance(result, core.Fit)
+        else {"status": status, "step": result.t}
+    )
+    return stage | {
+        "lambda": svm.lam,
+        "C": upper_bound(len(ask.y), svm.lam) if svm.lam else None,
+        "objective": None if svm.norm is None else svm.objective,
+        "gap": svm.gap,
+        "c": None if svm.c is None else svm.c.tolist(),
+    }
 
 
 def _parameters(model: core.Model) -> dict[str, object]:
@@ -62,23 +100,33 @@ def _parameters(model: core.Model) -> dict[str, object]:
     return parameters
 
 
-def read_model(text: str) -> core.Model:
+def read_model(text: str) -> core.Model | StandardizedModel:
     """The model in a file that Marginlab wrote."""
     try:
         document = json.loads(text)
-        if (document["format"], document["version"]) != (FORMAT, VERSION):
+        if document["format"] != FORMAT or document["version"] not in (PLAIN, STANDARDIZED):
             raise ValueError
-        b = float(document["b"])
-        if "w" in document:
-            return core.LinearModel(np.array(document["w"], dtype=float), b)
-        kernel = _KERNELS[document["kernel"].pop("name")](**document["kernel"])
-        support = np.array(document["support"], dtype=float).reshape(-1, len(document["features"]))
-        weights = np.array(document["weights"], dtype=float)
-        if "exponents" not in document:
-            return core.KernelModel(kernel, support, weights, b)
-        expanded = np.array(document["exponents"]), np.array(document["coefficients"], dtype=float)
-        return PolynomialModel(kernel, support, weights, b, *expanded)
+        model = _model(document)
+        if document["version"] == PLAIN:
+            return model
+        scaling = np.array([document["means"], document["deviations"]], dtype=float)
+        return StandardizedModel(
+            model, Standardizer(*scaling.reshape(2, len(document["features"])))
+        )
     except (ValueError, TypeError, KeyError, AttributeError):
         raise core.InvalidInput(
-            f"This is not a whole {FORMAT} file of version {VERSION}."
+            f"This is not a whole {FORMAT} file of version {PLAIN} or {STANDARDIZED}."
         ) from None
+
+
+def _model(document: dict[str, Any]) -> core.Model:
+    b = float(document["b"])
+    if "w" in document:
+        return core.LinearModel(np.array(document["w"], dtype=float), b)
+    kernel = _KERNELS[document["kernel"].pop("name")](**document["kernel"])
+    support = np.array(document["support"], dtype=float).reshape(-1, len(document["features"]))
+    weights = np.array(document["weights"], dtype=float)
+    if "exponents" not in document:
+        return core.KernelModel(kernel, support, weights, b)
+    expanded = np.array(document["exponents"]), np.array(document["coefficients"], dtype=float)
+    return PolynomialModel(kernel, support, weights, b, *expanded)

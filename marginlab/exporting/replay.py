@@ -1,25 +1,23 @@
 """One HTML file that replays a run with no server: the stage's own code and a finished answer."""
 
 import base64
-import time
 from dataclasses import replace
 
 import numpy as np
 
 from marginlab import marks, wire
-from marginlab.answers import answer, on_page, study_of
+from marginlab.answers import answer, on_page
 from marginlab.ask import Ask
 from marginlab.assets import PLOTLY_JS, WEB, styles
 from marginlab.stage_config import stage_config
 from marginlab.views import VIEWS
 
-_STUDY_SECONDS = 10
 _PAGE = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{title} · Marginlab</title>
-<style>:root {{ color-scheme: light dark; background: light-dark(#fff, #10131b) }}
+<style>@media (prefers-color-scheme: dark) {{ :root {{ color-scheme: dark; background: #10131b }} }}
 {styles}</style>
 <script type="importmap">{modules}</script>
 <script type="application/json" id="recording">{config}</script>
@@ -30,7 +28,8 @@ _PAGE = """<!doctype html>
 """
 
 
-def replay_page(page: str, ask: Ask) -> str:
+def replay_page(page: str, ask: Ask, study: object) -> str:
+    """`study` is the open tab's experiment as far as the stage has it, so none is run again."""
     view = VIEWS[page]
     tab = "" if ask.scene.tab == "points" else ask.scene.tab  # that table is for editing
     scene = replace(ask.scene, tab=tab, view=ask.viewport, present=False)
@@ -39,14 +38,9 @@ def replay_page(page: str, ask: Ask) -> str:
     wide = np.column_stack([middle - 0.7 * size, middle + 0.7 * size]).ravel()
     ask = on_page(view, Ask(scene, ask.viewport, whole=True, reach=tuple(wide.tolist())))
     recording = answer(view, ask)
-    if recording.pop("study", None):
-        deadline = time.monotonic() + _STUDY_SECONDS
-        for progress in study_of(view, ask):
-            if progress.done == progress.total or time.monotonic() > deadline:
-                recording["panel"] += progress.panel()
-                break
-    config = stage_config(page, ask.scene) | {"recording": recording}
-    charted = any(block["kind"] == "chart" for row in recording["panel"] for block in row)
+    study = study if "study" in recording and isinstance(study, dict) else None
+    config = stage_config(page, ask.scene) | {"recording": recording, "study": study}
+    charted = study or any(block["kind"] == "chart" for row in recording["panel"] for block in row)
     return _PAGE.format(
         title=view.title,
         styles=styles(),

@@ -1,37 +1,45 @@
-"""Python that repeats a page's fit, with `core` and with scikit-learn. No user's text is in it."""
+"""Python that repeats the frame shown, with `core` and scikit-learn. No user's text is in it."""
+
+import math
+from itertools import islice
+from typing import Any
+
+import numpy as np
 
 import core
+from core.solvers.mistakes import MistakeStep
+from core.solvers.perceptron import PocketStep
+from core.steps import Step
 from marginlab.ask import Ask
-from marginlab.exporting.subject import Subject
+from marginlab.picture import NoRun, View
+from marginlab.timeline import Call, Result, State
 
 _MOST_NUMBERS_INLINE = 2000
 _SVC_KERNELS: dict[type, str] = {
     core.Linear: 'kernel="linear"',
     core.Polynomial: 'kernel="poly", degree={k.degree}, gamma={k.gamma}, coef0={k.coef0}',
     core.RBF: 'kernel="rbf", gamma={k.gamma}',
-    core.Sigmoid: 'kernel="sigmoid", gamma={k.gamma}, coef0={k.coef0}',
 }
+# SVC holds its kernel in float32. Where the terms of f are larger than this, it misses or stalls.
+_SVC_REACH = 1e5
 
 
-def python_code(subject: Subject) -> str:
-    options = dict(subject.options)
-    kernel = options.pop("kernel", None)
-    arguments = ", ".join(["X, y", *(f"{name}={value!r}" for name, value in options.items())])
-    modules, setting = "import core", ""
-    if kernel:
-        home = "core" if hasattr(core, type(kernel).__name__) else type(kernel).__module__
-        modules, setting = f"import {home}", f"kernel = {home}.{kernel!r}\n"
-        arguments += ", kernel=kernel"
-    call = f"core.{subject.function}({arguments})"
-    if subject.budget:
-        ours = f"run = core.record({call}, max_steps={subject.budget})\nmodel = run.last.model\n"
-        ours += "print(run.stop.message, model.w, model.b)"
-    else:
-        ours = (
-            f"fit = {call}\nmodel = fit.model\nprint(fit.status, fit.objective, model.w, model.b)"
-        )
-    parts = [f"import numpy as np\n\n{modules}", _data(subject.ask), setting + ours]
-    return "\n\n".join([*parts, _scikit_learn(subject)]) + "\n"
+def python_code(view: View[Any], ask: Ask) -> str:
+    try:
+        run = view.run(ask)
+    except NoRun as obstacle:
+        return _program(ask, obstacle.call, _refusal(obstacle.call))
+    state = run.states[run.index_at(ask.scene.step)]
+    return _program(ask, state.call, _with_core(ask, state), _with_scikit_learn(ask, state))
+
+
+def _program(ask: Ask, call: Call | None, ours: str, *more: str) -> str:
+    home = "core"
+    if kernel := call and call.options.get("kernel"):
+        home = home if hasattr(core, type(kernel).__name__) else type(kernel).__module__
+        ours = f"kernel = {home}.{kernel!r}\n{ours}"
+    parts = [f"import numpy as np\n\nimport {home}", _data(ask), ours, *filter(None, more)]
+    return "\n\n".join(parts) + "\n"
 
 
 def _data(ask: Ask) -> str:
@@ -43,29 +51,100 @@ def _data(ask: Ask) -> str:
     else:
         rows = "".join(f"    {row},\n" for row in ask.points.rows())
         source = f"rows = np.array([\n{rows}])"
-    return source + "\nX, y = rows[:, :-1], rows[:, -1]"
-
-
-def _scikit_learn(subject: Subject) -> str:
-    options = subject.options
-    if subject.function == "kernel_perceptron":
-        return "# scikit-learn has no kernel perceptron."
-    if subject.function == "pla":
-        note = "# The same in scikit-learn, whose intercept is -b."
-        if (options["order"], options["sign0"]) != ("cyclic", "mistake"):
-            note = "# scikit-learn has only the default order and sign(0), so its line may differ."
-        passes = subject.run().last.t + 1
-        return (
-            f"{note}\nfrom sklearn.linear_model import Perceptron\n\n"
-            f"peer = Perceptron(eta0={options['rate']}, shuffle=False, tol=None, "
-            f"max_iter={passes}).fit(X, y)\n"
-            "print(peer.coef_[0], -peer.intercept_[0])"
+    source += "\nX, y = rows[:, :-1], rows[:, -1]"
+    if scaling := ask.standardizer:
+        source += (
+            "\n# These are standardised. For raw points Z, use model.decision((Z - mean) / scale)."
+            f"\nmean = np.array({scaling.mean.tolist()})"
+            f"\nscale = np.array({scaling.scale.tolist()})"
         )
-    kernel, lam = options["kernel"], options["lam"]
+    return source
+
+
+def _spelled(call: Call) -> str:
+    options = (
+        f"{name}={name if name == 'kernel' else repr(v)}" for name, v in call.options.items()
+    )
+    return f"core.{call.function}({', '.join(['X, y', *options])})"
+
+
+def _refusal(call: Call) -> str:
+    return (
+        f"try:\n    {_spelled(call)}\nexcept core.NotSeparable as evidence:\n"
+        "    print(evidence, evidence.point)"
+    )
+
+
+def _with_core(ask: Ask, state: State[Result]) -> str:
+    result = state.result
+    if state.call is None:
+        line = state.model(ask)
+        assert line.w is not None
+        return (
+            f"from core.losses import objective\n\n"
+            f"model = core.LinearModel(np.array({line.w.tolist()}), {line.b!r})\n"
+            f'print(objective(model, X, y, {ask.scene.lam}, "hinge"), model.w, model.b)'
+        )
+    if not isinstance(result, Step):
+        return (
+            f"fit = {_spelled(state.call)}\nmodel = core.without_noise(fit.model, X)\n"
+            "print(fit.status, fit.gap, model.w, model.b)"
+        )
+    exact = isinstance(result, MistakeStep)
+    code = (
+        f"run = core.record({_spelled(state.call)}, max_steps={state.t})\n"
+        f"model = {'run.last.model' if exact else 'core.without_noise(run.last.model, X)'}\n"
+        "print(run.stop.status, run.last.t, model.w, model.b)"
+    )
+    if isinstance(result, PocketStep):
+        code += '\nprint("PLA is at", run.last.current.model.w, run.last.current.model.b)'
+    return code
+
+
+def _with_scikit_learn(ask: Ask, state: State[Result]) -> str:
+    """Only where it gives the same model. Otherwise a comment says why it would not."""
+    call, result = state.call, state.result
+    if call is None:
+        return ""
+    if isinstance(result, core.Fit):
+        return _svc(ask, call, result)
+    if call.function == "pla" and isinstance(result, MistakeStep) and not result.errors:
+        return _perceptron(ask, call, state.t)
+    missing = {"pocket": "pocket", "kernel_perceptron": "kernel perceptron"}
+    return f"# scikit-learn has no {missing.get(call.function, 'way to stop at this step')}."
+
+
+def _perceptron(ask: Ask, call: Call, updates: int) -> str:
+    options = call.options
+    if (options["order"], options["sign0"]) != ("cyclic", "mistake"):
+        return "# scikit-learn's Perceptron has only the default order and sign(0)."
+    if ask.y.min() == ask.y.max():
+        return "# scikit-learn's Perceptron needs both classes."
+    in_binary = not np.modf(1024 * np.append(ask.X, options["rate"]))[0].any()
+    if not in_binary and any(step.score == 0 for step in islice(call.on(ask), 2, None)):
+        return "# A point scores exactly 0 on the way, which scikit-learn may round either way."
+    return (
+        "# The same in scikit-learn, whose intercept is -b.\n"
+        "from sklearn.linear_model import Perceptron\n\n"
+        f"peer = Perceptron(eta0={options['rate']}, shuffle=False, tol=None, "
+        f"max_iter={updates + 1}).fit(X, y)\n"
+        "print(peer.coef_[0], -peer.intercept_[0])"
+    )
+
+
+def _svc(ask: Ask, call: Call, fit: core.Fit) -> str:
+    kernel, lam = call.options["kernel"], call.options["lam"]
+    if fit.status != "optimal":
+        return "# No optimum is proved here, so scikit-learn's SVC would give another model."
+    if fit.c.sum() * kernel.diagonal(ask.X).max() > _SVC_REACH:
+        return "# scikit-learn's SVC is not accurate with numbers as large as this fit needs."
     named = _SVC_KERNELS.get(type(kernel), "kernel=kernel").format(k=kernel)
-    C = f"C = 1 / (2 * len(y) * {lam})" if lam else "C = 1e8  # SVC has no true hard margin"
+    C = f"C = 1 / (2 * len(y) * {lam})"
+    if not lam:
+        C = f"C = 1e{math.ceil(math.log10(fit.c.max())) + 1}  # above every c, as for a hard margin"
+    w = "peer.coef_[0], " if kernel == core.LINEAR else ""
     return (
         "# The same in scikit-learn, whose C is 1/(2 n lam) and whose intercept is -b.\n"
         f"from sklearn.svm import SVC\n\n{C}\npeer = SVC(C=C, {named}, tol=1e-6).fit(X, y)\n"
-        "print(-peer.intercept_[0])"
+        f"print({w}-peer.intercept_[0])"
     )

@@ -1,31 +1,38 @@
 """Every step of a page's run, as CSV."""
 
+from dataclasses import replace
+from typing import Any
+
 import core
+from core.solvers.perceptron import PocketStep
+from core.steps import Step
 from marginlab.ask import Ask
-from marginlab.exporting.subject import subject_of
-from marginlab.spreadsheet import table_csv, trace_rows
-from marginlab.views.runs import chosen_solver, racing_solvers, recorded, svm_solver, svm_steps
+from marginlab.picture import View
+from marginlab.spreadsheet import TraceRow, model_cells, table_csv, trace_row
+from marginlab.timeline import Result, State
 
 # A step of a dual solver holds numbers for every point. A longer run is thinned to fit.
 _MOST_NUMBERS = 10_000_000
 _MOST_ROWS = 100_000
 
 
-def trace_of(page: str, ask: Ask) -> str:
-    scene, subject = ask.scene, subject_of(page, ask)
+def trace_of(view: View[Any], ask: Ask) -> str:
     keep = min(_MOST_ROWS, _MOST_NUMBERS // len(ask.y))
-    if subject.budget:
-        rows = trace_rows(subject.run(keep).steps)
-    elif page == "kernels":
-        solver = core.smo(ask.X, ask.y, **subject.options)
-        rows = trace_rows(recorded(ask, solver, svm_steps(ask), keep).steps)
-    else:
-        racing = page == "solvers"
-        rate, budget = (scene.step_size, scene.race) if racing else (1.0, svm_steps(ask))
-        rows = [
-            {"solver": name, **row}
-            for name in (racing_solvers(ask) if racing else [chosen_solver(ask)])
-            for row in trace_rows(recorded(ask, svm_solver(ask, name, rate), budget, keep).steps)
-        ]
+    rows = [_row(ask, state) for state in view.run(replace(ask, whole=True, keep=keep)).traced()]
     header = list({name: None for row in rows for name in row})
     return table_csv([header, *([row.get(name) for name in header] for row in rows)]).decode()
+
+
+def _row(ask: Ask, state: State[Result]) -> TraceRow:
+    result = state.result
+    row: TraceRow = {"solver": state.call.solver} if state.call and state.call.solver else {}
+    row |= trace_row(result) if isinstance(result, Step) else {"t": state.t}
+    if isinstance(result, core.Fit):
+        row |= {"lambda": result.lam, "gap": result.gap, "support_vectors": len(result.support)}
+        if result.gap is not None:
+            row |= {"primal": result.objective, "norm": result.norm}
+    row |= model_cells(state.model(ask))
+    if isinstance(result, PocketStep):
+        now = {"errors": result.current.errors, **model_cells(result.current.model)}
+        row |= {f"pla_{name}": value for name, value in now.items()}
+    return row

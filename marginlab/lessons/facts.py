@@ -12,11 +12,14 @@ import core
 from core import risk
 from core.experiments import RandomTargets, finished, pla_against_svm
 from core.features import gram_eigenvalues
+from core.rounding import snapped
 from core.solvers.perceptron import PocketStep
 from marginlab.ask import Ask
-from marginlab.limits import check_size
+from marginlab.timeline import State
 from marginlab.views.risk_scores import Scores
-from marginlab.views.runs import MAX_SECONDS, bound_or_evidence, perceptron_options, pla_budget
+from marginlab.views.runs import MAX_SECONDS, perceptron_call, pla_budget
+from marginlab.views.svm_film import optimum
+from marginlab.views.svm_numbers import SvmNumbers
 
 _DUELS = 200
 
@@ -38,7 +41,7 @@ class Measured:
     def run(self) -> core.Run[PocketStep]:
         """PLA with its pocket, up to the scene's step."""
         ask, step = self.ask, self.ask.scene.step
-        solver = core.pocket(ask.X, ask.y, rate=ask.scene.rate, **perceptron_options(ask))
+        solver = perceptron_call(ask, "pocket", rate=ask.scene.rate).on(ask)
         budget = pla_budget(ask) if step is None else min(step, pla_budget(ask))
         return core.record(solver, max_steps=budget, max_seconds=MAX_SECONDS, keep=2)
 
@@ -51,10 +54,12 @@ class Measured:
         return core.mistake_bound(self.ask.X, self.ask.y)
 
     @cached_property
-    def fit(self) -> core.Fit:
-        ask = self.ask
-        check_size(len(ask.X), ask.X.shape[1], kernel=ask.scene.kernel != "linear")
-        return core.fit_svm(ask.X, ask.y, ask.scene.svm_lam, ask.scene.svm_kernel)
+    def optimum(self) -> State[core.Fit]:
+        return optimum(self.ask)
+
+    @cached_property
+    def fit(self) -> SvmNumbers:
+        return SvmNumbers.of(self.ask, self.optimum)
 
     def weight(self, model: core.Model, j: int) -> float:
         return math.nan if model.w is None or j >= len(model.w) else float(model.w[j])
@@ -70,7 +75,10 @@ class Measured:
     @property
     def score_after(self) -> float:
         i = self.run.last.index
-        return math.nan if i is None else self.ask.y[i] * self.pla.decision(self.ask.X[[i]])[0]
+        if i is None:
+            return math.nan
+        terms = self.ask.y[i] * self.run.last.current.weights * [*self.ask.X[i], 1]
+        return float(snapped(terms.sum(), 1e-12 * np.abs(terms).sum()))
 
     @property
     def through_origin(self) -> bool:
@@ -78,7 +86,7 @@ class Measured:
         X, y = self.ask.X, self.ask.y
         mirrored = replace(self.ask.points, X=np.vstack([X, -X]), y=np.append(y, -y))
         scene = replace(self.ask.scene, points=mirrored, squeeze=0.0, shift=0.0)
-        return isinstance(bound_or_evidence(Ask(scene)), core.Bound)
+        return isinstance(Ask(scene).bound, core.Bound)
 
     @property
     def svm_wins(self) -> float:
@@ -98,7 +106,7 @@ class Fact:
 
 
 def _separable(m: Measured) -> bool:
-    return isinstance(bound_or_evidence(m.ask), core.Bound)
+    return isinstance(m.ask.bound, core.Bound)
 
 
 def _found(m: Measured) -> int:
@@ -125,11 +133,11 @@ FACTS = {
     "rho": Fact("ρ", lambda m: m.bound.rho),
     "bound": Fact("R²/ρ²", lambda m: m.bound.updates),
     # The SVM, at its optimum
-    "optimal": Fact("proved optimal", lambda m: m.fit.status == "optimal", True),
+    "optimal": Fact("proved optimal", lambda m: m.optimum.result.status == "optimal", True),
     "w1": Fact("w₁", lambda m: m.weight(m.fit.model, 0)),
     "w2": Fact("w₂", lambda m: m.weight(m.fit.model, 1)),
     "b": Fact("b", lambda m: m.fit.model.b),
-    "width": Fact("width 2/‖w‖", lambda m: 2 / m.fit.norm if m.fit.norm else math.inf),
+    "width": Fact("width 2/‖w‖", lambda m: m.fit.width),
     "margin": Fact("margin 1/‖w‖", lambda m: m["width"] / 2),
     "objective": Fact("J", lambda m: m.fit.objective),
     "support_vectors": Fact("support vectors", lambda m: len(m.fit.support)),
@@ -137,7 +145,7 @@ FACTS = {
     "with_slack": Fact("points with slack", lambda m: (m.fit.states < 0).sum()),
     "svm_errors": Fact("the SVM's errors", lambda m: (m.fit.margins <= 0).sum()),
     "positives_found": Fact("+1 points that the SVM gets right", _found),
-    "f_probe": Fact("f at the probe", lambda m: m.fit.model.decision([m.ask.scene.probe or ()])[0]),
+    "f_probe": Fact("f at the probe", lambda m: m.fit.at(m.ask.scene.probe or ())),
     "train_error": Fact("training error, %", lambda m: 100 * np.mean(m.fit.margins <= 0)),
     "test_error": Fact("test error, %", lambda m: m.test_percent(m.fit.model)),
     "baseline": Fact("majority baseline, %", lambda m: 100 * risk.majority_error(m.ask.y)),

@@ -10,6 +10,7 @@ from core.problem import InvalidInput
 from marginlab.scene.points import Points
 
 MAX_NAME_LENGTH = 200
+Role = Literal["recipe", "data", "setting", "look", "place"]
 
 
 @dataclass(frozen=True)
@@ -19,11 +20,14 @@ class Kind(ABC):
     # The control shows only while each of these fields has one of the listed values.
     when: Mapping[str, tuple[object, ...]] = field(default_factory=dict, kw_only=True)
     # What a change means to the stage:
-    #   recipe   draws the points afresh, and can be undone
-    #   data     changes the points, and can be undone
+    #   recipe   draws the points afresh
+    #   data     changes the points
     #   setting  changes the run, so the player goes to its end
     #   look     leaves the run and the player alone
-    role: Literal["recipe", "data", "setting", "look"] = field(default="setting", kw_only=True)
+    #   place    only says where the user is looking, so Undo passes over it
+    role: Role = field(default="setting", kw_only=True)
+    # The fields that go back to their defaults when this one is changed.
+    resets: tuple[str, ...] = field(default=(), kw_only=True)
     # It refers to particular points, so it is forgotten when they go.
     tied: bool = field(default=False, kw_only=True)
 

@@ -4,6 +4,7 @@ A link leaves out what has its default value, so a default may change only with 
 version and a migration.
 """
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, fields
@@ -58,10 +59,12 @@ class Scene:
     margin: float = _recipe("margin", 0.5, "Margin", *MARGIN_RANGE, slider=MARGIN_RANGE, log=True)
     seed: int = _recipe("seed", 0, "Seed", 0, MAX_SEED, True, (0, 50))
     squeeze: float = _field(0.0, Number(
-        "Squeeze", 0, 0.99, slider=(0, 0.99), role="data",
+        "Squeeze", 0, 0.99, slider=(0, 0.99), role="data", resets=("gap",),
         help="Moves the classes together, by this share of the gap between them"))
+    # Half of that gap, as a vector. An edit fixes it, so that no other point moves with the edit.
+    gap: tuple[float, ...] | None = _field(None, Numbers("Gap", 2, 2, role="data"))
     shift: float = _field(0.0, Number(
-        "Shift", 0, 1000, slider=(0, 20), role="data",
+        "Shift", 0, 1000, slider=(0, 20), role="data", resets=("view",),
         help="Adds this to every coordinate, which carries the points away from the origin"))
 
     # The perceptron
@@ -114,16 +117,19 @@ class Scene:
     runs: int = _field(1000, Number("Runs", 10, 100_000, True, role="look"))
 
     # How it is shown
-    step: int | None = _field(None, Number("Step", 0, 10**9, True, role="look"))
-    tab: str = _field("", Word("Tab", role="look"))
-    view: tuple[float, ...] | None = _field(None, Numbers("View", 4, 4, role="look"))
-    present: bool = _field(False, Switch("Presenter mode", role="look"))
+    step: int | None = _field(None, Number("Step", 0, 10**9, True, role="place"))
+    tab: str = _field("", Word("Tab", role="place"))
+    view: tuple[float, ...] | None = _field(None, Numbers("View", 4, 4, role="place"))
+    present: bool = _field(False, Switch("Presenter mode", role="place"))
     hide: tuple[str, ...] = _field((), Names("Hidden parts", 60, role="look"))
 
     # The points come last, where their checksum exposes a link that was cut short.
     features: tuple[str, ...] = _field((), Names("Features", MAX_FEATURES, role="data"))
     classes: tuple[str, ...] = _field((), Names("Classes", 2, role="data"))
     standardized: bool = _field(False, Switch("Standardised", role="data"))
+    # What standardising took from each feature, and then divided it by.
+    means: tuple[float, ...] = _field((), Numbers("Means", 0, MAX_FEATURES, role="data"))
+    deviations: tuple[float, ...] = _field((), Numbers("Deviations", 0, MAX_FEATURES, role="data"))
     test: Points | None = _field(None, PointSet("Test points", editable=False, role="data"))
     points: Points | None = _field(None, PointSet("Points", editable=True, role="data"))
     # fmt: on
@@ -136,6 +142,8 @@ class Scene:
             raise InvalidInput(f"The test points must have {d} features, as the others do.")
         if len(self.features) not in (0, d) or len(self.classes) == 1:
             raise InvalidInput(f"There must be names for all {d} features, and for both classes.")
+        if {len(self.means), len(self.deviations)} not in ({0}, {d}) or 0 in self.deviations:
+            raise InvalidInput(f"All {d} features need a mean, and a deviation that is not 0.")
 
     @classmethod
     def from_json(cls, values: object) -> "Scene":
@@ -164,6 +172,12 @@ class Scene:
     def svm_lam(self) -> float:
         """λ as `core` takes it, where 0 is the hard margin."""
         return 0.0 if self.hard else self.lam
+
+    @property
+    def lambda_decades(self) -> tuple[int, int]:
+        """The powers of ten that a chart or a sweep of λ spans: the slider's, and a typed λ."""
+        powers = [math.log10(lam) for lam in (*LAMBDA_RANGE, self.svm_lam) if lam]
+        return math.floor(min(powers)), math.ceil(max(powers))
 
     @property
     def svm_kernel(self) -> Kernel:

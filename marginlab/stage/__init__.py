@@ -1,7 +1,7 @@
 """The stage as a Streamlit component. Its JavaScript, in web/, draws and takes input."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 from uuid import uuid4
 
@@ -13,10 +13,8 @@ from marginlab.scene.links import from_link
 from marginlab.scene.table import FIELDS, Scene
 from marginlab.server.routes import addresses
 from marginlab.shell import page_path, room_address
-from marginlab.stage_config import Action, Control, Only, stage_config
+from marginlab.stage_config import stage_config
 from marginlab.views import VIEWS
-
-__all__ = ["Action", "Only", "mount", "stage"]
 
 _LOADER = """
 export default async (component) => {
@@ -27,7 +25,7 @@ export default async (component) => {
 """
 
 
-def stage(page: str, controls: Sequence[Control], advanced: Sequence[Control] = ()) -> None:
+def stage(page: str) -> None:
     """The user's own scene on this page, opened from the address.
 
     Edits go straight from the browser to the stage's routes, and never rerun the script.
@@ -43,7 +41,7 @@ def stage(page: str, controls: Sequence[Control], advanced: Sequence[Control] = 
             "notice": f"This link is broken, so here is an example. {error}",
         }
     opening["offer"] = st.session_state.pop("offer", None)
-    heard = mount(stage_config(page, scene, controls, advanced) | opening)
+    heard = mount(stage_config(page, scene) | opening)
     if heard.get("page") in VIEWS:
         st.switch_page(page_path(str(heard["page"])))
     if heard.get("import"):

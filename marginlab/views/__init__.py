@@ -1,8 +1,11 @@
 """A view for each page: pure functions from a scene to a picture, with no Streamlit in them."""
 
+from typing import Any
+
+from marginlab.picture import View
 from marginlab.views import bound, kernels, perceptron, risk, solvers, svm
 
-VIEWS = {
+VIEWS: dict[str, View[Any]] = {
     "perceptron": perceptron.VIEW,
     "bound": bound.VIEW,
     "svm": svm.VIEW,

@@ -4,17 +4,20 @@ import numpy as np
 
 import core
 from core.model import LinearModel
-from core.problem import Floats, augmented
+from core.problem import EPS, Floats, augmented
 from core.proof import proof_along
+from core.rounding import snapped
 from core.solvers.perceptron import PerceptronStep
+from core.steps import counted
 from marginlab import marks
 from marginlab.ask import Ask
-from marginlab.picture import Frame, Mark, Picture, View, film, frames_for, saying
+from marginlab.controls import Action, Only
+from marginlab.picture import Frame, Mark, Picture, View, film, saying
+from marginlab.timeline import Call, State, Timeline
 from marginlab.views import bound_space, proof_charts, states
 from marginlab.views.bound_forecast import FORECAST
-from marginlab.views.perceptron import ending, pick_of, update_frame
-from marginlab.views.runs import bound_or_evidence, pla_of, recorded
-from marginlab.words import key, lines, num, tint
+from marginlab.views.perceptron import FORGET_PICKS, ending, pick_of, pla_run, update_frame
+from marginlab.words import enough_digits, key, lines, num, squared, tint
 
 LEGEND = (
     key("line", "ink", "PLA's line")
@@ -25,33 +28,40 @@ LEGEND = (
 )
 
 
-def draw(ask: Ask) -> Picture:
-    best = bound_or_evidence(ask)
-    if isinstance(best, core.NotSeparable):
-        reason, hulls = states.obstacle(ask, best)
-        sentence = f"<b>There is no bound, as no line separates these points:</b> {reason}."
-        return saying(sentence, hulls, states.HULL_LEGEND)
-    own = _own_separator(ask)
-    if own is None:
-        return _proof(ask, best, best)
-    wrong = np.flatnonzero(ask.y * (augmented(ask.X) @ own) <= 0)
-    if len(wrong):
-        sentence = (
-            f"<b>Your line gets {len(wrong):,} of the points wrong</b>, so it gives no bound: "
-            "drag it into the gap between the classes."
-        )
-        return saying(sentence, [*_separator_marks(ask, own), marks.crosses(wrong)], LEGEND)
-    return _proof(ask, core.mistake_bound(ask.X, ask.y, separator=own), best)
+def bounded_run(ask: Ask) -> Timeline[PerceptronStep]:
+    if isinstance(ask.bound, core.NotSeparable):
+        headline = "There is no bound, as no line separates these points"
+        raise states.no_run(ask, Call("mistake_bound"), ask.bound, headline)
+    return pla_run(ask, frames=300)
 
 
-def _proof(ask: Ask, bound: core.Bound, best: core.Bound) -> Picture:
-    tab = ask.scene.tab
-    run = recorded(ask, pla_of(ask), ask.scene.limit, frames_for(ask, 300))
-    proof = proof_along(run.steps, bound, rate=ask.scene.rate)
+def draw(ask: Ask, run: Timeline[PerceptronStep]) -> Picture:
+    best = ask.bound
+    assert isinstance(best, core.Bound)
+    if (own := _own_separator(ask)) is None:
+        return _proof(ask, run, best, best)
+    separator, scores = own
+    if (scores > 0).all():
+        return _proof(ask, run, core.mistake_bound(ask.X, ask.y, separator=separator), best)
+    fault = f"gets {counted(int((scores < 0).sum()), 'point')} wrong"
+    if scores.min() == 0:
+        fault = f"passes through point {scores.argmin() + 1}"
+    sentence = (
+        f"<b>Your line {fault}</b>, so it gives no bound: drag it into the gap between the classes."
+    )
+    drawn = [*_separator_marks(ask, separator), marks.crosses(np.flatnonzero(scores <= 0))]
+    return saying(sentence, drawn, LEGEND)
+
+
+def _proof(ask: Ask, run: Timeline[PerceptronStep], bound: core.Bound, best: core.Bound) -> Picture:
+    tab, rate = ask.scene.tab, ask.scene.rate
+    steps = [state.result for state in run.states]
+    proof = proof_charts.at_rate(proof_along(steps, bound, rate=rate), rate)
     svm = core.fit_svm(ask.X, ask.y, 0) if ask.y.min() < ask.y.max() else None
-    formula = lines(_quotient(bound, best), _contrast(best, svm))
+    formula = lines(_quotient(bound, best), _contrast(bound, svm))
 
-    def frame(step: PerceptronStep) -> Frame:
+    def frame(state: State[PerceptronStep]) -> Frame:
+        step = state.result
         k = int(np.searchsorted(proof.t, step.t))
         shown = update_frame(ask, step)
         shown.marks = [
@@ -61,50 +71,61 @@ def _proof(ask: Ask, bound: core.Bound, best: core.Bound) -> Picture:
         if step is run.last:
             shown.says = ending(ask, run, tint("bound", num(bound.updates)))
         if tab == "proof":
-            shown.captions = proof_charts.captions(proof, k, bound)
+            shown.captions = proof_charts.captions(proof, k, rate)
         elif tab == "walk" and ask.flat:
-            shown.traces[bound_space.WALK] = bound_space.walk_so_far(run.steps, k)
+            shown.traces[bound_space.WALK] = bound_space.walk_so_far(steps, k)
         return shown
 
-    picture = film(ask, run.steps, frame)
+    picture = film(ask, run, frame)
     picture.marks = _bound_marks(ask, bound)
     if svm:
         picture.marks.append(marks.boundary(ask, svm.model, "muted", width=1.5, dash=True))
-    picture.legend, picture.pick = LEGEND, pick_of(ask, run.last)
+    picture.legend, picture.pick = LEGEND, pick_of(ask, run)
     if tab == "proof":
         picture.panel = proof_charts.proof_panel(proof)
     elif tab in ("space", "walk"):
-        picture.panel = bound_space.space_panel(ask, bound, run.steps)
+        picture.panel = bound_space.space_panel(ask, bound, steps)
     return picture
 
 
 def _quotient(bound: core.Bound, best: core.Bound) -> str:
     R, rho = tint("pocket", "$R$"), tint("wrong", "$ρ$")
-    numbers = f"{tint('pocket', num(bound.radius))}² / {tint('wrong', num(bound.rho))}²"
+    working = ""
+    if digits := enough_digits(bound.updates, lambda a, b: (a / b) ** 2, bound.radius, bound.rho):
+        above, below = (squared(num(value, digits)) for value in (bound.radius, bound.rho))
+        working = f"{tint('pocket', above)} / {tint('wrong', below)} = "
     looser = (
         ""
         if bound is best
         else f" <small>with your line; the best gives {num(best.updates)}</small>"
     )
-    return f"$T$ ≤ {R}²/{rho}² = {numbers} = <b>{tint('bound', num(bound.updates))}</b>{looser}"
+    return f"$T$ ≤ {R}²/{rho}² = {working}<b>{tint('bound', num(bound.updates))}</b>{looser}"
 
 
-def _contrast(best: core.Bound, svm: core.Fit | None) -> str:
-    rho = tint("wrong", f"$ρ$ = {num(best.rho)}")
-    if svm is None:
+def _contrast(bound: core.Bound, svm: core.Fit | None) -> str:
+    rho = tint("wrong", f"$ρ$ = {num(bound.rho)}")
+    if svm is None or svm.status != "optimal":
         return f"{rho} is measured with w₀ inside the norm"
     return f"{rho} has w₀ in its norm; the SVM's margin is 1/$‖w‖$ = {num(1 / svm.norm)}"
 
 
-def _own_separator(ask: Ask) -> Floats | None:
-    """The line through the user's two handles, facing the way that gets more points right."""
+def _own_separator(ask: Ask) -> tuple[Floats, Floats] | None:
+    """The line through the user's two handles, and each y w_f·x̃.
+
+    It faces the way that gets more points right.
+    """
     if ask.scene.separator is None or not ask.flat:
         return None
-    first, second = augmented(np.reshape(ask.scene.separator, (2, 2)))
-    w = np.cross(first, second - first)
+    handles = augmented(np.reshape(ask.scene.separator, (2, 2)))
+    w = np.cross(handles[0], handles[1] - handles[0])
     if not w.any():
         return None
-    return np.asarray(w if np.sign(augmented(ask.X) @ w) @ ask.y >= 0 else -w)
+    # A line that meets a point on paper may miss it in binary, by the rounding of all three.
+    reach, sizes = np.abs(handles).sum(axis=0)[:2], np.abs(ask.X)
+    rounding = (sizes + reach) @ np.abs(w[:2]) + np.abs(ask.X - handles[0, :2]) @ reach[::-1]
+    scores = snapped(ask.y * (augmented(ask.X) @ w), 4 * EPS * rounding)
+    side = 1 if np.sign(scores).sum() >= 0 else -1
+    return side * w, side * scores
 
 
 def _separator_marks(ask: Ask, separator: Floats) -> list[Mark]:
@@ -133,6 +154,7 @@ def _bound_marks(ask: Ask, bound: core.Bound) -> list[Mark]:
 
 VIEW = View(
     "The convergence bound",
+    bounded_run,
     draw,
     tabs={
         "proof": "The proof",
@@ -142,5 +164,15 @@ VIEW = View(
         "points": "Points",
     },
     example={"dataset": "separable"},
+    runs={"": "pla"},
+    controls=[
+        "squeeze",
+        "shift",
+        Action("Attain the bound", {"dataset": "tight", "order": None, "sign0": None}),
+        Action("Use the best separator", {"separator": None}),
+        FORGET_PICKS,
+        Only("runs", {"tab": ("forecast",)}),
+    ],
+    advanced=["order", "order_seed", "sign0", "rate", "limit"],
     studies={"forecast": FORECAST},
 )

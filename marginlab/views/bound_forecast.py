@@ -12,14 +12,14 @@ from marginlab.ask import Ask
 from marginlab.picture import Block, Panel, Progress, Study
 from marginlab.words import key, lines, num
 
-_BOUND = key("dash", "bound", "$R$²/$ρ$²")
+_BOUND = key("dash", "bound", "best $R$²/$ρ$²")
 
 
 def _study(ask: Ask) -> Iterator[Progress]:
     scene = ask.scene
     order = "random" if scene.order == "random" else "shuffled"
     orders = updates_over_orders(ask.X, ask.y, scene.runs, order=order, sign0=scene.sign0)
-    sweeping = margin_sweep(n=int(np.clip(len(ask.y), 10, 200)), seed=scene.seed)
+    sweeping = margin_sweep(n=int(np.clip(len(ask.y), 10, 200)))
     sweep = next(sweeping)
     for counts in orders:
         total = counts.total + sweep.total
@@ -38,10 +38,10 @@ def _panel(counts: UpdateCounts, sweep: MarginSweep) -> Panel:
     if unfinished:
         summary += f"{counted(unfinished, 'run')} met the step budget, so these are lower limits."
     elif worst >= counts.bound * (1 - 1e-9):
-        summary += f"The bound of {num(counts.bound)} is attained: it can't be improved in general."
+        summary += f"The best bound, {num(counts.bound)}, is attained: it can't be improved."
     else:
         ratio = num(counts.bound / max(worst, 1), 2)
-        summary += f"The bound is {ratio} times the worst: a guarantee, and no forecast."
+        summary += f"The best bound is {ratio} times the worst: a guarantee, and no forecast."
     return [[blocks.text("forecast", lines(summary))], [_histogram(counts), _sweep(sweep)]]
 
 
@@ -70,4 +70,4 @@ def _sweep(sweep: MarginSweep) -> Block:
     return blocks.chart("Updates and the bound against the margin", caption, traces, x, y)
 
 
-FORECAST = Study(_study, ("runs", "order", "sign0", "seed"))
+FORECAST = Study(_study, lambda ask: (ask.scene.runs, ask.scene.order == "random", ask.scene.sign0))

@@ -1,18 +1,21 @@
 """A kernel as an inner product: for two picked points, and for all pairs at once."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
 import core
-from core.features import FEATURE_MAPS, coordinates, gram_eigenvalues
+from core.features import FEATURE_MAPS, gram_eigenvalues
+from core.kernels import DistanceKernel
 from core.problem import Floats
+from core.rounding import snapped
 from marginlab import blocks
 from marginlab.ask import Ask
 from marginlab.picture import Block, Progress, Study
-from marginlab.views.svm_path import KERNEL_FIELDS
+from marginlab.views.svm_numbers import LEAST_KERNEL_VALUE
 from marginlab.views.svm_words import kernel_formula
-from marginlab.words import lines, num, tint, vector
+from marginlab.words import enough_digits, lines, num, tint, vector
 
 _MOST_ROWS = 100
 _MOST_BARS = 20
@@ -23,20 +26,38 @@ def kernel_of(ask: Ask) -> core.Kernel:
     return exact.kernel if exact else ask.scene.svm_kernel
 
 
-def identity(ask: Ask, pair: list[int]) -> str:
+def identity(ask: Ask, pair: list[int], *, has_map: bool) -> str:
     """φ(x)·φ(z) and k(x, z), each worked out on its own."""
     two, kernel, exact = ask.X[pair], kernel_of(ask), FEATURE_MAPS.get(ask.scene.lift)
     x, z, phi = tint("update", "$x$"), tint("update", "$z$"), "$φ$"
-    formula = exact.kernel_formula if exact else kernel_formula(kernel)
-    direct = f"$k$({x}, {z}) = {formula} = <b>{num(kernel(two[:1], two[1:])[0, 0], 6)}</b>"
-    direct += f" <small>for x = {vector(two[0])}, z = {vector(two[1])}</small>"
-    try:
-        a, b = exact.lift(two) if exact else coordinates(two, kernel)[0]
-    except core.InvalidInput:
+    K = kernel(two, two)
+    # A kernel of x·z can cancel, so its rounding goes by ‖φ(x)‖‖φ(z)‖.
+    rounding = 4 * kernel.rounding * np.sqrt(np.abs(K.diagonal())).prod()
+    k = float(
+        snapped(K[0, 1], LEAST_KERNEL_VALUE if isinstance(kernel, DistanceKernel) else rounding)
+    )
+    digits = enough_digits(k, lambda two: kernel(two, two)[0, 1], two) or 4
+    direct = (
+        f"$k$({x}, {z}) = {exact.kernel_formula if exact else kernel_formula(kernel)} = "
+        f"<b>{num(k)}</b> "
+        f"<small>for x = {vector(two[0], digits)}, z = {vector(two[1], digits)}</small>"
+    )
+    if not has_map:
         return lines(f"No map {phi} has this kernel as its inner product.", direct)
-    where = "" if exact else " <small>in the plane that the two span</small>"
-    product = f"{vector(a, 3)}·{vector(b, 3)} = <b>{num(float(a @ b), 6)}</b>"
-    return lines(f"{phi}({x})·{phi}({z}) = {product}{where}", direct)
+    a, b = exact.lift(two) if exact else _in_their_plane(K[0, 0], k, K[1, 1])
+    working, where = "", ""
+    if shown := enough_digits(k, np.dot, a, b):
+        working = f"{vector(a, shown)}·{vector(b, shown)} = "
+        where = "" if exact else " <small>in the plane that the two span</small>"
+    return lines(f"{phi}({x})·{phi}({z}) = {working}<b>{num(k)}</b>{where}", direct)
+
+
+def _in_their_plane(xx: float, xz: float, zz: float) -> Floats:
+    """φ(x) and φ(z) from their inner products, with the first axis along φ(x)."""
+    length = math.sqrt(max(xx, 0))
+    along = xz / length if length else 0.0
+    across = zz - along**2
+    return np.array([[length, 0], [along, math.sqrt(across) if across > 1e-13 * abs(zz) else 0]])
 
 
 def _study(ask: Ask) -> Iterator[Progress]:
@@ -90,4 +111,4 @@ def _spectrum(values: Floats) -> Block:
     return blocks.chart("The eigenvalues", caption, bars, x, y, barmode="overlay")
 
 
-GRAM = Study(_study, ("lift", *KERNEL_FIELDS))
+GRAM = Study(_study, kernel_of)

@@ -1,7 +1,6 @@
 """The points rising from the plane into a feature space, where the boundary is flat."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -17,11 +16,6 @@ from marginlab.words import key, percent
 CHART = "The points in the feature space"
 FRAMES = 30
 _MOST_POINTS = 1500
-
-
-@dataclass(frozen=True)
-class Rise:
-    t: int
 
 
 class Lift:

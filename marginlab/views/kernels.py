@@ -1,61 +1,77 @@
 """The kernels' page: why the trick works."""
 
+from typing import Any
+
 import numpy as np
 
 import core
 from core.features import FEATURE_MAPS
 from core.solvers.perceptron import KernelPerceptronStep
-from core.steps import Run, counted
+from core.steps import counted
 from marginlab import blocks, marks
 from marginlab.ask import Ask
+from marginlab.controls import Action, only
 from marginlab.limits import check_size
 from marginlab.picture import Column, Frame, Pick, Picture, View, film, frames_for
+from marginlab.timeline import State, Timeline
 from marginlab.views import kernel_lift, svm_marks
 from marginlab.views.kernel_gram import GRAM, identity, kernel_of
-from marginlab.views.perceptron import pick_of
-from marginlab.views.runs import KERNEL_UPDATES, perceptron_options, recorded
+from marginlab.views.perceptron import FORGET_PICKS, pick_of
+from marginlab.views.runs import perceptron_call, recorded
 from marginlab.views.svm_film import optimum
-from marginlab.views.svm_words import annotate_controls
+from marginlab.views.svm_numbers import SvmNumbers
+from marginlab.views.svm_path import KERNEL_FIELDS
+from marginlab.views.svm_words import annotate_controls, trouble
 from marginlab.words import key, label, lines, num, of_class, tint
 
+_UPDATES = 1000
+_NO_LIFT = "There is no feature space to lift the points into. The Gram matrix shows why."
 
-def draw(ask: Ask) -> Picture:
+
+def kernels_run(ask: Ask) -> Timeline[Any]:
+    """The kernel perceptron on its tab, or else the SVM, which holds still during the lift."""
     if ask.scene.lift in FEATURE_MAPS and not ask.flat:
         raise core.InvalidInput("This map takes two features; choose “Any kernel, projected”.")
-    picture = _perceptron(ask) if ask.scene.tab == "perceptron" else _feature_space(ask)
+    if ask.scene.tab == "perceptron":
+        check_size(len(ask.X), ask.X.shape[1], kernel=True)
+        call = perceptron_call(ask, "kernel_perceptron", kernel=kernel_of(ask))
+        return recorded(ask, call, _UPDATES, frames_for(ask, 120))
+    end = optimum(ask, kernel_of(ask))
+    frames = kernel_lift.FRAMES if ask.scene.tab == "lift" and end.result.gap is not None else 0
+    return Timeline([State(t, end.call, end.result) for t in range(frames + 1)])
+
+
+def draw(ask: Ask, run: Timeline[Any]) -> Picture:
+    picture = (_perceptron if ask.scene.tab == "perceptron" else _feature_space)(ask, run)
     annotate_controls(ask, picture)
     return picture
 
 
-def _feature_space(ask: Ask) -> Picture:
-    fit = optimum(ask, kernel_of(ask))
-    if isinstance(fit, Picture):
-        return fit
+def _feature_space(ask: Ask, run: Timeline[core.Fit]) -> Picture:
+    fit, svm = run.last, SvmNumbers.of(ask, run.states[-1])
     chosen = [i for i in ask.scene.pair if i < len(ask.y)]
     pair = [int(ask.y.argmax()), int(ask.y.argmin()), *chosen][-2:]
-    formula, errors = identity(ask, pair), int((fit.margins <= 0).sum())
+    formula, errors = identity(ask, pair, has_map=svm.norm is not None), len(svm.mistakes)
     outcome = f"gets {counted(errors, 'point')} wrong" if errors else "separates the classes"
-    says = (
+    says = trouble(ask, fit) or (
         f"<b>In the feature space a flat plane {outcome}</b>; "
         "the points of the plane that land on it make the curve."
     )
-    if fit.status != "optimal":
-        says = f"<b>No optimum is claimed.</b> {fit.message}"
-    if ask.scene.tab == "lift" and fit.status != "not_psd":
-        lift = kernel_lift.Lift(ask, fit, pair)
-        rising = "<b>Each point $x$ moves to $φ$($x$)</b>, and the plane that it lay in bends."
+    lift = kernel_lift.Lift(ask, fit, pair) if len(run.states) > 1 else None
+    rising = "<b>Each point $x$ moves to $φ$($x$)</b>, and the plane that it lay in bends."
 
-        def frame(rise: kernel_lift.Rise) -> Frame:
-            traces = {kernel_lift.CHART: lift.traces(rise.t)}
-            return Frame(says if rise.t == kernel_lift.FRAMES else rising, formula, traces=traces)
+    def frame(state: State[core.Fit]) -> Frame:
+        traces = {kernel_lift.CHART: lift.traces(state.t)} if lift else {}
+        return Frame(says if state is run.states[-1] else rising, formula, traces=traces)
 
-        picture = film(ask, [kernel_lift.Rise(t) for t in range(kernel_lift.FRAMES + 1)], frame)
+    picture = film(ask, run, frame)
+    if lift:
         picture.panel, picture.pace = [[lift.chart()]], 8
-    else:
-        picture = Picture([Frame(says, formula, t=0)])
+    elif ask.scene.tab == "lift":
+        picture.panel = [[blocks.text("no lift", _NO_LIFT)]]
     picture.marks = [
-        *svm_marks.surface(ask, fit.model),
-        marks.crosses(np.flatnonzero(fit.margins <= 0)),
+        *svm_marks.surface(ask, svm.model),
+        marks.crosses(svm.mistakes),
         marks.rings(pair, "update", labels=["x", "z"], size=0.8),
     ]
     picture.legend = key("line", "ink", "f = 0") + key(
@@ -65,24 +81,23 @@ def _feature_space(ask: Ask) -> Picture:
     return picture
 
 
-def _perceptron(ask: Ask) -> Picture:
-    check_size(len(ask.X), ask.X.shape[1], kernel=True)
-    solver = core.kernel_perceptron(ask.X, ask.y, kernel_of(ask), **perceptron_options(ask))
-    run = recorded(ask, solver, KERNEL_UPDATES, frames_for(ask, 120))
-    picture = film(ask, run.steps, lambda step: _update_frame(ask, step, run))
-    t, errors = [step.t for step in run.steps], [step.errors for step in run.steps]
+def _perceptron(ask: Ask, run: Timeline[KernelPerceptronStep]) -> Picture:
+    picture = film(ask, run, lambda state: _update_frame(ask, state.result, run))
+    t, errors = zip(*((state.t, state.result.errors) for state in run.states), strict=True)
     x, y = blocks.axis("updates t"), blocks.axis("points wrong", rangemode="tozero")
     trace = blocks.curve(t, errors, "wrong", follows="t")
-    caption = "PLA in the feature space, which it sees only through " + "$k$"
+    caption = "PLA with $k$ in place of every inner product"
     picture.panel = [[blocks.chart("Errors by update", caption, [trace], x, y, cursor="t")]]
     picture.legend = key("ring", "ink", "sized by aᵢ, its updates") + key(
         "cross", "wrong", "a mistake now"
     )
-    picture.pick = pick_of(ask, run.last)
+    picture.pick = pick_of(ask, run)
     return picture
 
 
-def _update_frame(ask: Ask, step: KernelPerceptronStep, run: Run[KernelPerceptronStep]) -> Frame:
+def _update_frame(
+    ask: Ask, step: KernelPerceptronStep, run: Timeline[KernelPerceptronStep]
+) -> Frame:
     used, mistakes = np.flatnonzero(step.counts), step.mistakes
     nodes = marks.FINE if step is run.last else marks.COARSE
     drawn = [
@@ -105,7 +120,7 @@ def _update_frame(ask: Ask, step: KernelPerceptronStep, run: Run[KernelPerceptro
             f" = {tint('wrong', num(step.score))}, so "
             + tint("update", f"$a_{i + 1}$ ← {int(step.counts[i])}")
         )
-    if step is run.last:
+    if step is run.last and run.stop:
         says = (
             f"<b>Converged.</b> {run.stop.message}"
             if run.stop.status == "converged"
@@ -117,6 +132,7 @@ def _update_frame(ask: Ask, step: KernelPerceptronStep, run: Run[KernelPerceptro
 
 VIEW = View(
     "Kernels",
+    kernels_run,
     draw,
     tabs={
         "lift": "The lift",
@@ -125,5 +141,14 @@ VIEW = View(
         "points": "Points",
     },
     example={"dataset": "circles", "n": 60, "kernel": "rbf"},
+    runs={"": "lift", "perceptron": "kernel perceptron"},
+    controls=[
+        "lift",
+        *only(["hard", "lam"], tab=("lift", "gram", "points")),
+        *only(["order", "order_seed"], tab=("perceptron",)),
+        Action(FORGET_PICKS.label, FORGET_PICKS.set, {**FORGET_PICKS.when, "tab": ("perceptron",)}),
+        *only(KERNEL_FIELDS, lift=("kernel",)),
+    ],
+    advanced=only(["sign0"], tab=("perceptron",)),
     studies={"gram": GRAM},
 )

@@ -1,55 +1,68 @@
 """The perceptron page: each update, under the bound."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 import core
 from core.proof import proof_along
 from core.solvers.perceptron import PerceptronStep, PocketStep
-from core.steps import Run, Step, counted
+from core.steps import counted
 from marginlab import blocks, marks
 from marginlab.ask import Ask
+from marginlab.controls import Action
 from marginlab.picture import Block, Column, Frame, Mark, Pick, Picture, View, film, frames_for
+from marginlab.scene.table import MAX_UPDATES
+from marginlab.timeline import State, Timeline
 from marginlab.views import states
 from marginlab.views.proof_charts import cosine_chart
-from marginlab.views.runs import bound_or_evidence, perceptron_options, pla_of, recorded
-from marginlab.words import fact, key, label, lines, num, of_class, tint, vector
+from marginlab.views.runs import perceptron_call, pla_budget, recorded
+from marginlab.words import enough_digits, fact, key, label, lines, num, of_class, tint, vector
 
 # Enough to show sums of clicked coordinates exactly.
 DIGITS = 6
 LEGEND = (
     key("line", "w", "w")
-    + key("line", "update", "the update y·x")
+    + key("line", "update", "the update")
     + key("dash", "muted", "the line before")
     + key("cross", "wrong", "a mistake now")
 )
+FORGET_PICKS = Action("Forget my picks", {"picks": None}, {"order": ("pick",)})
 
 
-def draw(ask: Ask) -> Picture:
-    bound = bound_or_evidence(ask)
-    picture, steps = (
-        _converging(ask, bound) if isinstance(bound, core.Bound) else _thrashing(ask, bound)
-    )
+def pla_run(ask: Ask, frames: int = 600) -> Timeline[PerceptronStep]:
+    """PLA, which keeps a pocket where no line separates the points."""
+    function = "pla" if isinstance(ask.bound, core.Bound) else "pocket"
+    call = perceptron_call(ask, function, rate=ask.scene.rate)
+    return recorded(ask, call, pla_budget(ask), frames_for(ask, frames))
+
+
+def draw(ask: Ask, run: Timeline[Any]) -> Picture:
+    steps = [state.result for state in run.states]
+    if isinstance(ask.bound, core.Bound):
+        picture = _converging(ask, run, ask.bound)
+    else:
+        picture, steps = _thrashing(ask, run, ask.bound), [step.current for step in steps]
     if ask.scene.tab == "updates":
         picture.panel = [[update_table(ask, steps)]]
-    picture.pick = pick_of(ask, steps[-1])
+    picture.pick = pick_of(ask, run)
     return picture
 
 
-def pick_of(ask: Ask, last: Step) -> Pick | None:
+def pick_of(ask: Ask, run: Timeline[Any]) -> Pick | None:
     """Lets the user pick the next mistake, if that is the order."""
     if ask.scene.order != "pick":
         return None
-    that_counted = perceptron_options(ask)["picks"][: last.t]
-    return Pick("picks", "Pick the mistake to correct", that_counted, urgent=True)
+    that_counted = perceptron_call(ask, "pla").options["picks"][: run.last.t]
+    return Pick("picks", "Pick the mistake to correct", that_counted, urgent=True, stepwise=True)
 
 
-def _converging(ask: Ask, bound: core.Bound) -> tuple[Picture, Sequence[PerceptronStep]]:
-    run = recorded(ask, pla_of(ask), ask.scene.limit, frames_for(ask, 600))
+def _converging(ask: Ask, run: Timeline[PerceptronStep], bound: core.Bound) -> Picture:
     limit = tint("bound", num(bound.updates))
 
-    def frame(step: PerceptronStep) -> Frame:
+    def frame(state: State[PerceptronStep]) -> Frame:
+        step = state.result
         shown = update_frame(ask, step)
         shown.facts += (
             fact("$R$", num(bound.radius))
@@ -60,32 +73,35 @@ def _converging(ask: Ask, bound: core.Bound) -> tuple[Picture, Sequence[Perceptr
             shown.says = ending(ask, run, limit)
         return shown
 
-    picture = film(ask, run.steps, frame)
+    picture = film(ask, run, frame)
     picture.legend = LEGEND
-    picture.panel = [[cosine_chart(proof_along(run.steps, bound, rate=ask.scene.rate))]]
-    return picture, run.steps
+    steps = [state.result for state in run.states]
+    picture.panel = [[cosine_chart(proof_along(steps, bound, rate=ask.scene.rate))]]
+    return picture
 
 
-def ending(ask: Ask, run: Run[PerceptronStep], limit: str) -> str:
+def ending(ask: Ask, run: Timeline[PerceptronStep], limit: str) -> str:
+    assert run.stop
     updates = counted(run.last.t, "update")
     if run.stop.status == "waiting":
         return run.stop.message
     if run.stop.status != "converged":
+        near = isinstance(ask.bound, core.Bound) and ask.bound.updates <= MAX_UPDATES
+        remedy = "Raise the limit under More" if near else "Centre and rescale the points"
         return (
             f"<b>Still running</b> after {updates}; the points are separable, so PLA will end "
-            f"within {limit}. Raise the limit under More."
+            f"within {limit}. {remedy}."
         )
     if ask.y.min() == ask.y.max():
         return f"With one class, {updates} put every point on its side: now add the other class."
     return f"<b>Converged:</b> no mistake is left after {updates}, and the bound allows {limit}."
 
 
-def _thrashing(ask: Ask, evidence: core.NotSeparable) -> tuple[Picture, Sequence[PerceptronStep]]:
-    solver = core.pocket(ask.X, ask.y, rate=ask.scene.rate, **perceptron_options(ask))
-    run = recorded(ask, solver, ask.scene.patience, frames_for(ask, 600))
+def _thrashing(ask: Ask, run: Timeline[PocketStep], evidence: core.NotSeparable) -> Picture:
     reason, hulls = states.obstacle(ask, evidence)
 
-    def frame(step: PocketStep) -> Frame:
+    def frame(state: State[PocketStep]) -> Frame:
+        step = state.result
         shown = update_frame(ask, step.current)
         shown.marks.append(
             marks.line(step.model, "pocket", id="pocket", label="pocket", along=0.88)
@@ -95,18 +111,17 @@ def _thrashing(ask: Ask, evidence: core.NotSeparable) -> tuple[Picture, Sequence
             + fact("Pocketed at", f"{step.pocketed_at:,}")
             + fact("$R$²/$ρ$²", "none")
         )
-        if step is run.last:
+        if step is run.last and run.stop:
             then = run.stop.message if run.stop.status == "waiting" else "PLA would never stop."
             shown.says = f"<b>No line separates these points:</b> {reason}. {then}"
         return shown
 
-    picture = film(ask, run.steps, frame)
+    picture = film(ask, run, frame)
     picture.marks = hulls
     picture.legend = LEGEND + key("line", "pocket", "pocket's best") + states.HULL_LEGEND
-    steps = [step.current for step in run.steps]
     if ask.scene.tab == "bound":
-        picture.panel = [[_error_chart(run.steps)]]
-    return picture, steps
+        picture.panel = [[_error_chart([state.result for state in run.states])]]
+    return picture
 
 
 def update_frame(ask: Ask, step: PerceptronStep) -> Frame:
@@ -130,6 +145,10 @@ def update_frame(ask: Ask, step: PerceptronStep) -> Frame:
     return Frame(says, formula, facts, drawn)
 
 
+def _added(ask: Ask) -> str:
+    return "y·x" if ask.scene.rate == 1 else "η·y·x"
+
+
 def _test(ask: Ask) -> str:
     return "≤ 0" if ask.scene.sign0 == "mistake" else "&lt; 0, or a 0 of the wrong sign"
 
@@ -142,21 +161,25 @@ def _sentence(ask: Ask, step: PerceptronStep, errors: int) -> str:
         result = "now w = 0, so there is no line"
     else:
         result = f"{counted(errors, 'point')} {'is' if errors == 1 else 'are'} wrong now"
-    remedy = f"{tint('update', 'y·x')} is added to {tint('w', 'w')}"
+    remedy = f"{tint('update', _added(ask))} is added to {tint('w', 'w')}"
     return f"<b>Update {step.t:,}:</b> {point} {fault}, so {remedy}; {result}."
 
 
 def _formula(ask: Ask, step: PerceptronStep) -> str:
     assert step.index is not None and step.previous is not None and step.score is not None
     y, rate = ask.y[step.index], ask.scene.rate
-    x = vector([*ask.X[step.index], 1], DIGITS)
-    before = tint("muted", vector([*step.previous.w, -step.previous.b], DIGITS))
-    eta, times = ("$η$ ", f"{num(rate)}·") if rate != 1 else ("", "")
-    added = tint("update", f"{label(y)[0]} {times}{x}")
-    product = f"{of_class(y, f'({label(y)})')} {before}·{of_class(y, x)} = "
-    addition = f"{before} {added} = "
-    if ask.X.shape[1] > 2:  # the working would push the results out of sight
-        product = addition = ""
+    x, w = [*ask.X[step.index], 1], [*step.previous.w, -step.previous.b]
+    eta, product, addition = "$η$ " if rate != 1 else "", "", ""
+    # Beyond two features, the working would push the results out of sight.
+    if ask.X.shape[1] <= 2:
+        if digits := enough_digits(step.score, lambda w, x: y * w @ x, w, x, digits=DIGITS):
+            before, point = tint("muted", vector(w, digits)), of_class(y, vector(x, digits))
+            product = f"{of_class(y, f'({label(y)})')} {before}·{point} = "
+        if digits := enough_digits(
+            step.weights, lambda w, x, rate: w + y * rate * x, w, x, rate, digits=DIGITS
+        ):
+            added = f"{label(y)[0]} {eta and f'{num(rate, digits)}·'}{vector(x, digits)}"
+            addition = f"{tint('muted', vector(w, digits))} {tint('update', added)} = "
     return lines(
         f"$y$ $w̃$·$x̃$ = {product}{tint('wrong', num(step.score, DIGITS))}",
         f"$w̃$ + {tint('update', eta + '$y$ $x̃$')} = {addition}"
@@ -181,7 +204,9 @@ def _update_marks(ask: Ask, step: PerceptronStep) -> list[Mark]:
         *lit,
         marks.line(step.previous, "muted", width=2, dash=True, **fading),
         marks.arrow(tail, old, "muted", "", width=2, **fading),
-        marks.arrow(old, new, "update", "y·x", along=0.5, enter={"end": old}, during=[0.1, 0.45]),
+        marks.arrow(
+            old, new, "update", _added(ask), along=0.5, enter={"end": old}, during=[0.1, 0.45]
+        ),
         marks.arrow(tail, new, "w", marks.scaled("w", scale), enter={"end": old}, during=[0.45, 1]),
     ]
 
@@ -213,7 +238,11 @@ def _error_chart(steps: Sequence[PocketStep]) -> Block:
 
 VIEW = View(
     "Perceptron",
+    pla_run,
     draw,
     tabs={"bound": "Under the bound", "updates": "Updates", "points": "Points"},
     example={"dataset": "separable"},
+    runs={"": "pla"},
+    controls=["order", "order_seed", FORGET_PICKS],
+    advanced=["sign0", "rate", "limit", "patience"],
 )

@@ -1,8 +1,9 @@
 """The four steps of the convergence proof, each as a real quantity against its bound."""
 
+from dataclasses import replace
+
 import numpy as np
 
-import core
 from core.problem import Floats
 from core.proof import Proof
 from marginlab import blocks
@@ -17,6 +18,17 @@ COUNT = "Updates against the bound"
 COSINE_KEYS = key("line", "w", "cos($w_f$, $w̃_t$)") + key(
     "dash", "bound", "its floor √$t$·$ρ$/$R$, which meets 1 at $R$²/$ρ$²"
 )
+
+
+def at_rate(proof: Proof, rate: float) -> Proof:
+    """In the run's own weights, which η scales. It cancels in the cosine."""
+    return replace(
+        proof,
+        alignment=rate * proof.alignment,
+        least_alignment=rate * proof.least_alignment,
+        squared_length=rate**2 * proof.squared_length,
+        most_squared_length=rate**2 * proof.most_squared_length,
+    )
 
 
 def cosine_chart(proof: Proof, caption: str = COSINE_KEYS, *, titled: bool = True) -> Block:
@@ -60,7 +72,7 @@ _ROOM = {"l": 50, "r": 12, "t": 8, "b": 22}
 _ALLOWED: blocks.Trace = {"fill": "tonexty", "fillcolor": "@bound/0.13"}
 
 
-def captions(proof: Proof, k: int, bound: core.Bound) -> dict[str, str]:
+def captions(proof: Proof, k: int, rate: float) -> dict[str, str]:
     """Each step's inequality with the numbers of the run's k-th kept step."""
 
     def step(title: str, left: str, sign: str, right: str, real: float, limit: float) -> str:
@@ -68,13 +80,14 @@ def captions(proof: Proof, k: int, bound: core.Bound) -> dict[str, str]:
         sides = tint("w", f"{left} = {shown}"), tint("bound", f"{right} = {num(limit, 3)}")
         return lines(f"<b>{title}</b>", f" {sign} ".join(sides))
 
+    eta, eta_squared = ("", "") if rate == 1 else ("$η$", "$η$²")
     return {
         ALIGNMENT: step(
-            "1. Alignment grows quickly", "$w_f$·$w̃_t$", "≥", "$t$$ρ$",
+            "1. Alignment grows quickly", "$w_f$·$w̃_t$", "≥", f"$t${eta}$ρ$",
             proof.alignment[k], proof.least_alignment[k],
         ),
         LENGTH: step(
-            "2. Length grows slowly", "‖$w̃_t$‖²", "≤", "$t$$R$²",
+            "2. Length grows slowly", "‖$w̃_t$‖²", "≤", f"$t${eta_squared}$R$²",
             proof.squared_length[k], proof.most_squared_length[k],
         ),
         COSINE: step(
@@ -82,7 +95,7 @@ def captions(proof: Proof, k: int, bound: core.Bound) -> dict[str, str]:
             proof.cosine[k], proof.least_cosine[k],
         ),
         COUNT: step(
-            "4. A cosine is at most 1", "$t$", "≤", "$R$²/$ρ$²", proof.t[k], bound.updates
+            "4. A cosine is at most 1", "$t$", "≤", "$R$²/$ρ$²", proof.t[k], proof.most_updates
         ),
     }  # fmt: skip
 

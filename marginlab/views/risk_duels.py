@@ -36,7 +36,7 @@ def _study(ask: Ask) -> Iterator[Progress]:
 
 
 def _split(ask: Ask) -> Split:
-    if test := ask.scene.test:
+    if test := ask.test:
         return Split(ask.X, ask.y, test.X, test.y)
     train, held = risk.stratified_folds(ask.y, 3)[0]
     return Split(ask.X[train], ask.y[train], ask.X[held], ask.y[held])
@@ -72,4 +72,4 @@ def _duel(headline: str, source: str, errors: dict[str, Floats]) -> Block:
     return blocks.chart(f"Test errors of {' and '.join(errors)}", caption, bars, x, y)
 
 
-DUELS = Study(_study, ("runs", "sample"))
+DUELS = Study(_study, lambda ask: (ask.scene.runs, ask.scene.sample))

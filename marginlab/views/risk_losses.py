@@ -7,9 +7,11 @@ import numpy as np
 import core
 from core.losses import FITTED_LOSSES, LOSSES, fit_loss, objective
 from core.problem import Floats
+from core.rounding import decision_noise, snapped
 from marginlab import blocks, marks
 from marginlab.ask import Ask
 from marginlab.picture import Block, Frame, Mark, Pick, Picture
+from marginlab.views.svm_numbers import SvmNumbers
 from marginlab.words import grid, key, num, percent, tint
 
 CURVES = "The losses against y·f(x)"
@@ -58,7 +60,7 @@ def _chart(name: str, losses: Iterable[str], points: list[blocks.Trace], margins
     return blocks.chart(name, caption, traces, x, blocks.axis("loss", span=[-0.2, 1.3 - low]))
 
 
-def three_fits(ask: Ask, fit: core.Fit) -> Picture:
+def three_fits(ask: Ask, fit: SvmNumbers) -> Picture:
     """Each loss's boundary with all the points, and dashed without the outlier."""
     X, y, lam, kernel = ask.X, ask.y, ask.scene.lam, ask.scene.svm_kernel
     chosen = [i for i in ask.scene.outlier if i < len(y)]
@@ -77,6 +79,7 @@ def three_fits(ask: Ask, fit: core.Fit) -> Picture:
             marks.boundary(ask, model, color, label=title.lower(), along=along),
         ]
         f = model.decision(X)
+        f = snapped(f, decision_noise(f))
         moves[title] = _disagreement(ask, model, without)
         value, errors = objective(model, X, y, lam, loss), int((y * f <= 0).sum())
         rows.append([tint(color, title), num(value), f"{errors:,}", percent(moves[title])])

@@ -22,18 +22,12 @@ _TEST_STREAM = 7
 
 def against(ask: Ask) -> Distribution | tuple[Floats, Floats] | int:
     """The best estimate of the expected risk that these points allow."""
-    test = ask.scene.test
+    test = ask.test
     return (test.X, test.y) if test else ask.distribution or FOLDS
 
 
 def estimate_name(ask: Ask) -> str:
-    return (
-        "test file"
-        if ask.scene.test
-        else "fresh points"
-        if ask.distribution
-        else "cross-validation"
-    )
+    return "test file" if ask.test else "fresh points" if ask.distribution else "cross-validation"
 
 
 class Scores:
@@ -47,10 +41,12 @@ class Scores:
             return source.sample(FRESH_POINTS, random_stream(self.ask.scene.seed, _TEST_STREAM))
         return None if isinstance(source, int) else source
 
-    def describe(self, frame: Frame, model: core.Model, *, is_optimum: bool) -> None:
+    def describe(
+        self, frame: Frame, model: core.Model, margins: Floats, *, is_optimum: bool
+    ) -> None:
         """Fills in a frame's facts and formula. Only the optimum can be refitted on folds."""
         ask = self.ask
-        y, f = ask.y, model.decision(ask.X)
+        y, f = ask.y, ask.y * margins
         training, source = risk.error(y, f), "training points"
         if self.test:
             y, f, source = self.test[1], model.decision(self.test[0]), estimate_name(ask)

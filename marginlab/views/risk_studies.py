@@ -12,7 +12,7 @@ from marginlab import blocks
 from marginlab.ask import Ask
 from marginlab.picture import Panel, Progress, Study
 from marginlab.views.risk_scores import against, estimate_name
-from marginlab.views.svm_path import KERNEL_FIELDS, lambda_axis, lambdas
+from marginlab.views.svm_path import lambda_axis, lambdas
 from marginlab.words import key, num, percent
 
 
@@ -21,8 +21,9 @@ def _options(ask: Ask) -> dict[str, Any]:
 
 
 def _over_lambda(ask: Ask) -> Iterator[Progress]:
-    for risks in risk_over_lambda(ask.X, ask.y, lambdas(3), ask.scene.svm_kernel, **_options(ask)):
-        panel = partial(_curves, ask, risks, lambda_axis(), "lam")
+    lams = lambdas(ask.scene.lambda_decades, 3)
+    for risks in risk_over_lambda(ask.X, ask.y, lams, ask.scene.svm_kernel, **_options(ask)):
+        panel = partial(_curves, ask, risks, lambda_axis(ask), "lam")
         yield Progress(panel, risks.done, risks.total)
 
 
@@ -68,7 +69,8 @@ def _map(ask: Ask) -> Iterator[Progress]:
     # The γ worth trying depend on the points' units.
     middle = np.clip(np.round(np.log10(10 / (ask.X.var(axis=0).sum() or 1))), -12, 12)
     gammas = [float(f"{gamma:.3g}") for gamma in 10 ** (middle + np.linspace(-2.5, 2, 10))]
-    cells = validation_map(ask.X, ask.y, lambdas(2)[4:], gammas, scene.svm_kernel, **_options(ask))
+    lams = lambdas((-6, 0), 2)
+    cells = validation_map(ask.X, ask.y, lams, gammas, scene.svm_kernel, **_options(ask))
     for result in cells:
         yield Progress(partial(_cells, ask, result, scene.kernel), result.done, result.total)
 
@@ -105,6 +107,6 @@ def _cells(ask: Ask, result: ValidationMap, kernel: str) -> Panel:
     return [[blocks.chart(name, caption, [cells, star], x, y, cursor="lam", cursor_y="gamma")]]
 
 
-OVER_LAMBDA = Study(_over_lambda, KERNEL_FIELDS)
-OVER_N = Study(_over_n, ("lam", *KERNEL_FIELDS))
-MAP = Study(_map, ("kernel", "degree", "coef0"))
+OVER_LAMBDA = Study(_over_lambda, lambda ask: (ask.scene.lambda_decades, ask.scene.svm_kernel))
+OVER_N = Study(_over_n, lambda ask: (ask.scene.lam, ask.scene.svm_kernel))
+MAP = Study(_map, lambda ask: replace(ask.scene, gamma=1.0).svm_kernel)

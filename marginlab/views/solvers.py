@@ -1,19 +1,24 @@
 """The solvers' page: three methods on the same points, against the exact optimum."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 
 import numpy as np
 
+import core
+from core.objective import hinge
 from core.solvers.progress import SvmStep
-from core.steps import Run
 from marginlab import blocks, marks
 from marginlab.ask import Ask
+from marginlab.controls import Only
 from marginlab.picture import Block, Frame, Picture, View, film, frames_for
 from marginlab.scene.table import SOLVERS
+from marginlab.timeline import Result, State, Timeline
 from marginlab.views import svm_marks
-from marginlab.views.runs import racing_solvers, recorded, svm_solver
+from marginlab.views.runs import racing_solvers, recorded, solver_call
 from marginlab.views.svm_film import optimum
+from marginlab.views.svm_path import KERNEL_FIELDS
 from marginlab.views.svm_words import annotate_controls
 from marginlab.words import grid, key, num, tint
 
@@ -36,7 +41,7 @@ _ENDINGS = {
 @dataclass(frozen=True)
 class Racer:
     name: str
-    run: Run[SvmStep]
+    run: Timeline[SvmStep]
     best: float | None  # the optimal J, if it is proved
 
     @property
@@ -49,7 +54,17 @@ class Racer:
         return key(shape, self.color, SOLVERS[self.name])
 
     def at(self, t: int) -> SvmStep:
-        return self.run.steps[bisect_right(self.run.steps, t, key=lambda step: step.t) - 1]
+        states = self.run.states
+        return states[bisect_right(states, t, key=lambda state: state.t) - 1].result
+
+    @property
+    def steps(self) -> list[SvmStep]:
+        """Without the start, which has no place on a log axis."""
+        return [state.result for state in self.run.states[1:]]
+
+    @property
+    def status(self) -> str:
+        return self.run.stop.status if self.run.stop else ""
 
     def gap(self, step: SvmStep) -> float:
         """A primal method has no dual of its own, so it is measured against the optimum."""
@@ -62,30 +77,47 @@ class Racer:
         return blocks.curve(x, y, self.color, dash=dash, width=width, follows=cursor)
 
 
-def draw(ask: Ask) -> Picture:
-    scene = ask.scene
-    fit = optimum(ask)
-    if isinstance(fit, Picture):
-        return fit
-    best = fit.objective if fit.status == "optimal" else None
+@dataclass(frozen=True)
+class Race(Timeline[core.Fit]):
+    """The model of every frame is the optimum, which the racers near."""
+
+    racers: list[Racer] = field(default_factory=list)
+
+    def traced(self) -> Iterable[State[Result]]:
+        return (state for racer in self.racers for state in racer.run.states)
+
+
+def race(ask: Ask) -> Race:
+    scene, end = ask.scene, optimum(ask)
+    best = end.result.objective if end.result.status == "optimal" else None
     keep = frames_for(ask, 300 if scene.kernel == "linear" else 80)
     racers = [
-        Racer(name, recorded(ask, svm_solver(ask, name, scene.step_size), scene.race, keep), best)
+        Racer(name, recorded(ask, solver_call(ask, name, scene.step_size), scene.race, keep), best)
         for name in racing_solvers(ask)
     ]
     # Thinning keeps every step of a longer run in a shorter one too.
     longest = max(racers, key=lambda racer: racer.run.last.t).run
-    picture = film(ask, longest.steps, lambda step: _frame(ask, racers, step.t, longest.last.t))
+    return Race([State(state.t, end.call, end.result) for state in longest.states], racers=racers)
+
+
+def draw(ask: Ask, run: Race) -> Picture:
+    racers, end, tab = run.racers, run.states[-1], ask.scene.tab
+    has_J = run.last.gap is not None
+    picture = film(ask, run, lambda state: _frame(ask, racers, state.t, end.t, has_J))
     picture.marks = [
-        mark | {"label": "", "alpha": 0.6} for mark in svm_marks.surface(ask, fit.model)
+        mark | {"label": "", "alpha": 0.6} for mark in svm_marks.surface(ask, end.model(ask))
     ]
-    picture.legend = key("line", "muted", "the optimum") + "".join(racer.key for racer in racers)
-    picture.panel = [[_values(racers, best) if scene.tab == "values" else _gaps(racers, scene.tab)]]
+    goal = "the optimum" if run.last.status == "optimal" else "a fit that is not proved"
+    picture.legend = key("line", "muted", goal) + "".join(racer.key for racer in racers)
+    if not has_J:
+        picture.panel = [[_hinges(racers)]]
+    else:
+        picture.panel = [[_values(racers) if tab == "values" else _gaps(racers, tab)]]
     annotate_controls(ask, picture)
     return picture
 
 
-def _frame(ask: Ask, racers: list[Racer], t: int, end: int) -> Frame:
+def _frame(ask: Ask, racers: list[Racer], t: int, end: int, has_J: bool) -> Frame:
     frame, rows = Frame(_sentence(ask, racers, t, end)), []
     for place, racer in enumerate(racers):
         step, color = racer.at(t), racer.color
@@ -97,11 +129,12 @@ def _frame(ask: Ask, racers: list[Racer], t: int, end: int) -> Frame:
             frame.marks.append(marks.rings(step.touched, color, size=0.5 * place))
         frame.cursors[racer.name] = step.work
         dual = "–" if step.dual is None else num(step.dual, 5)
-        status = racer.run.stop.status
+        status = racer.status
         ended = step is racer.run.last and (status in _ENDINGS or not moving)
         touched = "–" if not t else status.replace("_", " ") if ended else _touched(step)
         gap = racer.gap(step)
-        numbers = [num(step.primal, 5), dual, "none" if np.isnan(gap) else num(gap, 2)]
+        primal = num(step.primal, 5) if has_J else "none"
+        numbers = [primal, dual, "none" if np.isnan(gap) else num(gap, 2)]
         rows.append([tint(color, SOLVERS[racer.name]), touched, *numbers])
     frame.formula = grid(["", "touched", "$J$", "2$λ$$D$", "$gap$"], rows)
     return frame
@@ -126,7 +159,7 @@ def _sentence(ask: Ask, racers: list[Racer], t: int, end: int) -> str:
         last = racer.run.last
         gap = racer.gap(last)
         unfinished = "is still going" if np.isnan(gap) else f"has a gap of {num(gap, 1)}"
-        outcome = _ENDINGS.get(racer.run.stop.status, unfinished).format(t=f"{last.t:,}")
+        outcome = _ENDINGS.get(racer.status, unfinished).format(t=f"{last.t:,}")
         name = SOLVERS[racer.name]
         outcomes.append(f"{tint(racer.color, name if name.isupper() else name.lower())} {outcome}")
     return f"<b>After {end:,} steps:</b> {', '.join(outcomes)}."
@@ -136,7 +169,7 @@ def _gaps(racers: list[Racer], tab: str) -> Block:
     by_work = tab == "work"
     traces = []
     for racer in racers:
-        steps = racer.run.steps[1:]
+        steps = racer.steps
         x = [step.work if by_work else step.t for step in steps]
         gaps = [max(racer.gap(step), _FLOOR) for step in steps]
         traces.append(racer.curve(x, gaps, racer.name if by_work else "t"))
@@ -148,10 +181,20 @@ def _gaps(racers: list[Racer], tab: str) -> Block:
     )
 
 
-def _values(racers: list[Racer], best: float | None) -> Block:
-    traces = []
+def _hinges(racers: list[Racer]) -> Block:
+    traces = [
+        racer.curve([step.t for step in racer.steps], [hinge(s.margins) for s in racer.steps], "t")
+        for racer in racers
+    ]
+    caption = "The $hinge$ loss. This kernel has no feature space here, and so no $J$ or $gap$."
+    x, y = blocks.axis("steps", log=True), blocks.axis(rangemode="tozero")
+    return blocks.chart("The hinge loss by step", caption, traces, x, y, cursor="t")
+
+
+def _values(racers: list[Racer]) -> Block:
+    traces, best = [], racers[0].best
     for racer in racers:
-        steps = racer.run.steps[1:]
+        steps = racer.steps
         t = [step.t for step in steps]
         traces.append(racer.curve(t, [step.primal for step in steps], "t"))
         if racer.run.last.dual is not None:
@@ -159,14 +202,15 @@ def _values(racers: list[Racer], best: float | None) -> Block:
     if best:
         end = max(racer.run.last.t for racer in racers)
         traces.insert(0, blocks.curve([1, end], [best, best], "muted", width=1.5))
-    caption = "$J$ falls from above and 2$λ$$D$ rises from below, to "
+    caption = "$J$ falls from above and 2$λ$$D$ rises from below"
     x, y = blocks.axis("steps", log=True), blocks.axis(log=True)
-    optimum_key = key("line", "muted", "the optimum")
+    optimum_key = ", to " + key("line", "muted", "the optimum") if best else ""
     return blocks.chart("Primal and dual values", caption + optimum_key, traces, x, y, cursor="t")
 
 
 VIEW = View(
     "Solvers",
+    race,
     draw,
     tabs={
         "values": "Primal and dual",
@@ -175,5 +219,8 @@ VIEW = View(
         "points": "Points",
     },
     example={"dataset": "overlap", "n": 40},
+    runs={"": "race"},
+    controls=["lam", "step_size", Only("stochastic", {"kernel": ("linear",)}), *KERNEL_FIELDS],
+    advanced=["race"],
     fixed={"hard": False},
 )

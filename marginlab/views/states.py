@@ -3,10 +3,13 @@
 import numpy as np
 
 import core
+from core.problem import EPS
+from core.rounding import snapped
 from marginlab import marks
 from marginlab.ask import Ask
 from marginlab.limits import check_size
-from marginlab.picture import Mark
+from marginlab.picture import Mark, NoRun, saying
+from marginlab.timeline import Call
 from marginlab.words import key, label, tint, vector
 
 HULL_LEGEND = key("patch", "wrong", "where the classes' hulls overlap")
@@ -19,6 +22,14 @@ def require_both_classes(ask: Ask, kernel: core.Kernel = core.LINEAR) -> None:
             f"Every point is {label(ask.y[0])}, and a margin needs both classes: "
             "shift-click or switch the class to add the other."
         )
+
+
+def no_run(
+    ask: Ask, call: Call, evidence: core.NotSeparable, headline: str, advice: str = ""
+) -> NoRun:
+    reason, drawn = obstacle(ask, evidence)
+    picture = saying(f"<b>{headline}:</b> {reason}.{advice}", drawn, HULL_LEGEND)
+    return NoRun(f"{headline}, so there is no run or model to export.", call, picture)
 
 
 def obstacle(ask: Ask, evidence: core.NotSeparable) -> tuple[str, list[Mark]]:
@@ -39,7 +50,8 @@ def obstacle(ask: Ask, evidence: core.NotSeparable) -> tuple[str, list[Mark]]:
         marks.polygon(both, "wrong", 0.2, width=1.2 if len(both) > 2 else 5),
         marks.spot(evidence.point, "wrong", "in both hulls"),
     ]
-    return f"{tint('wrong', vector(evidence.point, 3))} lies in both classes' hulls", drawn
+    spot = snapped(evidence.point, 16 * EPS * np.abs(ask.X).max(axis=0))
+    return f"{tint('wrong', vector(spot, 3))} lies in both classes' hulls", drawn
 
 
 def _one_spot_both_labels(ask: Ask) -> tuple[int, int] | None:

@@ -1,87 +1,118 @@
-"""Playing a solver up to the exact optimum, for the pages that show an SVM."""
+"""The run of the pages that show one SVM: a solver or a sweep of λ, and then the exact optimum."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
 import core
 from core.solvers.progress import SvmStep
-from core.steps import Run
+from core.steps import counted
+from marginlab import marks
 from marginlab.ask import Ask
-from marginlab.picture import Frame, Picture, film, frames_for, saying
+from marginlab.picture import Frame, Picture, film, frames_for
 from marginlab.scene.table import SOLVERS
+from marginlab.timeline import State, Timeline
 from marginlab.views import states
-from marginlab.views.runs import chosen_solver, recorded, svm_solver, svm_steps
+from marginlab.views.runs import chosen_solver, fit_call, recorded, solver_call, svm_steps
+from marginlab.views.svm_numbers import SvmNumbers, SvmState
+from marginlab.views.svm_path import path_lambdas
 from marginlab.words import num
 
-
-@dataclass(frozen=True)
-class Ending:
-    """The exact optimum, as the step after a solver's last."""
-
-    t: int
+SvmRun = Timeline[core.Fit | SvmStep]
 
 
-def optimum(ask: Ask, kernel: core.Kernel | None = None) -> core.Fit | Picture:
-    """The scene's SVM, or a picture of why it has no hard margin."""
+def optimum(ask: Ask, kernel: core.Kernel | None = None) -> State[core.Fit]:
+    """The scene's SVM. Raises NoRun if it has no hard margin."""
     kernel = kernel or ask.scene.svm_kernel
     states.require_both_classes(ask, kernel)
+    call = fit_call(ask.scene.svm_lam, kernel)
     try:
-        return core.fit_svm(ask.X, ask.y, ask.scene.svm_lam, kernel)
+        return State(0, call, call.on(ask))
     except core.NotSeparable as evidence:
-        reason, drawn = states.obstacle(ask, evidence)
-        sentence = f"<b>No hard margin exists:</b> {reason}. Switch it off to allow slack."
-        return saying(sentence, drawn, states.HULL_LEGEND)
+        advice = " Switch it off to allow slack."
+        raise states.no_run(ask, call, evidence, "No hard margin exists", advice) from None
 
 
-def ending_on(ask: Ask, final: Frame, play: Callable[[], Picture]) -> Picture:
-    """The final frame alone while that is all the stage wants, so that a click waits for no run."""
-    return Picture([final], whole=False, steps=None) if ask.at_rest else play()
+def svm_run(ask: Ask) -> SvmRun:
+    end = optimum(ask)
+    if ask.at_rest:  # so that a click waits for no run
+        return Timeline([end], end_only=True)
+    if (name := chosen_solver(ask)) not in SOLVERS:
+        sweep = _sweep(ask)
+        return Timeline([*sweep, State(len(sweep), end.call, end.result)])
+    keep = frames_for(ask, 160 if ask.scene.kernel == "linear" else 100)
+    run = recorded(ask, solver_call(ask, name), svm_steps(ask), keep)
+    # A solver that got there ends on the optimum itself; one that didn't is followed by it.
+    arrived = run.stop is not None and run.stop.status == "optimal" and run.last.t > 0
+    steps = run.states[:-1] if arrived else run.states
+    return Timeline([*steps, State(run.last.t + (not arrived), end.call, end.result)], run.stop)
 
 
-def solver_film(ask: Ask, final: Frame, draw: Callable[[SvmStep], Frame]) -> Picture:
-    name = chosen_solver(ask)
-
-    def play() -> Picture:
-        keep = frames_for(ask, 160 if ask.scene.kernel == "linear" else 100)
-        run = recorded(ask, svm_solver(ask, name), svm_steps(ask), keep)
-        # A solver that got there ends on the optimum itself; one that didn't is followed by it.
-        arrived = run.stop.status == "optimal" and run.last.t > 0
-        steps: list[SvmStep | Ending] = [*(run.steps[:-1] if arrived else run.steps)]
-        steps.append(Ending(run.last.t + (not arrived)))
-
-        def frame(step: SvmStep | Ending) -> Frame:
-            if isinstance(step, Ending):
-                return final
-            shown = draw(step)
-            shown.says = _sentence(name, step, run)
-            return shown
-
-        return film(ask, steps, frame)
-
-    return ending_on(ask, final, play)
+def _sweep(ask: Ask) -> list[SvmState]:
+    """From the heaviest penalty to the lightest."""
+    kernel = ask.scene.svm_kernel
+    fits = core.lambda_path(ask.X, ask.y, path_lambdas(ask), kernel)
+    return [State(t, fit_call(fit.lam, kernel), fit) for t, fit in enumerate(fits)]
 
 
-def _sentence(name: str, step: SvmStep, run: Run[SvmStep]) -> str:
-    title = SOLVERS[name]
-    if step is run.last:
+def svm_film(ask: Ask, run: SvmRun, draw: Callable[[SvmState, SvmNumbers, int], Frame]) -> Picture:
+    """`draw` gets the number of nodes for a field. Its sentence is kept at the end of the run."""
+
+    def frame(state: SvmState) -> Frame:
+        svm, result, at_end = SvmNumbers.of(ask, state), state.result, state is run.states[-1]
+        shown = draw(state, svm, marks.FINE if at_end else marks.COARSE)
+        if svm.lam:
+            shown.cursors["lam"] = svm.lam
+        if isinstance(result, SvmStep):
+            shown.says = _step_sentence(run, state, result, svm)
+            if len(result.touched) <= 2:  # a batch step's points have slack, marked already
+                shown.marks.append(marks.glow(result.touched, "update"))
+        elif not at_end:
+            before = SvmNumbers.of(ask, run.states[max(state.t - 1, 0)])
+            changed = np.flatnonzero(svm.states != before.states)
+            shown.shows["lam"] = svm.lam
+            shown.marks.append(marks.glow(changed, "update"))
+            if result.status == "optimal":
+                shown.says = _sweep_sentence(svm, len(changed))
+        return shown
+
+    picture = film(ask, run, frame)
+    if chosen_solver(ask) != ask.scene.solver:
+        need = "a soft margin" if ask.scene.hard else "the linear kernel"
+        picture.notes["solver"] = f"needs {need}: SMO plays"
+    return picture
+
+
+def _sweep_sentence(svm: SvmNumbers, changed: int) -> str:
+    inside, on, outside = (int((svm.states == state).sum()) for state in (-1, 0, 1))
+    return (
+        f"<b>λ = {num(svm.lam)}:</b> {outside:,} outside the margin, {on:,} on it and "
+        f"{inside:,} inside; {counted(changed, 'point')} just changed."
+    )
+
+
+def _step_sentence(run: SvmRun, state: SvmState, step: SvmStep, svm: SvmNumbers) -> str:
+    assert state.call and run.stop
+    name = state.call.solver
+    title, progress = SOLVERS[name], _progress(svm)
+    if state is run.states[-2] and run.stop.status != "optimal":
         why = "is cut off here" if run.stop.status.endswith("_limit") else "ends here"
-        return (
-            f"<b>{title} {why}</b>, at step {step.t:,}{progress(step)}. The exact answer is next."
-        )
+        proved = isinstance(run.last, core.Fit) and run.last.status == "optimal"
+        ending = "exact answer" if proved else "final model"
+        return f"<b>{title} {why}</b>, at step {step.t:,}{progress}. The {ending} is next."
     if step.t == 0:
-        return f"<b>{title}</b> starts from $w$ = 0, where there is no boundary yet."
-    return f"<b>{title}, step {step.t:,}:</b> {deed(name, step)}{progress(step)}."
+        zero = "$c$" if svm.norm is None else "$w$"
+        return f"<b>{title}</b> starts from {zero} = 0, where there is no boundary yet."
+    return f"<b>{title}, step {step.t:,}:</b> {_deed(name, step)}{progress}."
 
 
-def progress(step: SvmStep) -> str:
-    if step.gap is None:
-        return f"; $J$ is {num(step.primal)}"
-    return f"; the $gap$ is {num(step.gap, 2)}"
+def _progress(svm: SvmNumbers) -> str:
+    if svm.gap is not None:
+        return f"; the $gap$ is {num(svm.gap, 2)}"
+    return "" if svm.norm is None else f"; $J$ is {num(svm.objective)}"
 
 
-def deed(name: str, step: SvmStep) -> str:
+def _deed(name: str, step: SvmStep) -> str:
     numbers = [int(i) + 1 for i in np.sort(step.touched)[:2]]
     if name == "smo":
         return f"$c_{numbers[0]}$ and $c_{numbers[-1]}$ move to their best values"

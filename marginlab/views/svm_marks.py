@@ -3,10 +3,11 @@
 import numpy as np
 
 from core.model import LinearModel, Model
-from core.problem import Floats, Indices
+from core.problem import Floats
 from marginlab import marks
 from marginlab.ask import Ask
 from marginlab.picture import Column, Mark
+from marginlab.views.svm_numbers import SvmNumbers
 from marginlab.words import key, num
 
 STATES = ["inside the margin", "on the margin", "outside", "wrong side"]
@@ -47,22 +48,20 @@ def surface(ask: Ask, model: Model, nodes: int = marks.FINE, *, margins: bool = 
     return [marks.halves(model), *band, *lines, marks.line(model, id="line")]
 
 
-def svm(
-    ask: Ask, model: Model, margins: Floats, c: Floats | None, nodes: int = marks.FINE
-) -> list[Mark]:
+def svm(ask: Ask, svm: SvmNumbers, nodes: int) -> list[Mark]:
+    model, c, support = svm.model, svm.c, svm.support
     drawn = surface(ask, model, nodes)
     if isinstance(model, LinearModel) and ask.flat and model.w.any():
-        drawn += [_slack(ask, model, margins), *_measures(ask, model)]
+        drawn += [_slack(ask, model, svm.margins), *_measures(ask, model)]
     else:
-        drawn.append(marks.crosses(np.flatnonzero(margins <= 0)))
-    if c is not None and 0 < np.count_nonzero(c) <= _MOST_RINGS:
-        support = np.flatnonzero(c)
+        drawn.append(marks.crosses(svm.mistakes))
+    if c is not None and 0 < len(support) <= _MOST_RINGS:
         drawn.append(marks.rings(support, "ink", sizes=marks.single(c[support] / c.max())))
     return drawn
 
 
 def _slack(ask: Ask, model: LinearModel, margins: Floats) -> Mark:
-    short = np.flatnonzero(margins < 1 - 1e-9)
+    short = np.flatnonzero(margins < 1)
     short = short[:: 1 + len(short) // _MOST_SLACK_LINES]
     travel = np.outer(ask.y[short] * (1 - margins[short]), model.w / (model.w @ model.w))
     starts = ask.X[short]
@@ -87,12 +86,9 @@ def _measures(ask: Ask, model: LinearModel) -> list[Mark]:
     ]  # fmt: skip
 
 
-def columns(margins: Floats, c: Floats | None, states: Indices | None = None) -> list[Column]:
-    """What the table and the tooltip say of each point. `states` is as a `Fit` has them."""
-    if states is None:
-        states = np.where(np.abs(margins - 1) <= 1e-6, 0, np.sign(margins - 1))
-    margins = np.where(states == 0, 1.0, margins)
-    state = np.where(margins <= 0, 3, states + 1).astype(np.uint8)
+def columns(margins: Floats, c: Floats | None) -> list[Column]:
+    """What the table and the tooltip say of each point."""
+    state = np.where(margins <= 0, 3, np.sign(margins - 1) + 1).astype(np.uint8)
     return [
         *([] if c is None else [Column("cᵢ", marks.single(c))]),
         Column("y·f", marks.single(margins)),

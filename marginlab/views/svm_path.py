@@ -1,5 +1,6 @@
 """The λ path: how the optimum changes from a heavy penalty to hardly any."""
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -9,31 +10,47 @@ import core
 from marginlab import blocks
 from marginlab.ask import Ask
 from marginlab.picture import Panel, Progress, Study
-from marginlab.scene.table import LAMBDA_RANGE
-from marginlab.words import key
+from marginlab.views.svm_numbers import SvmNumbers
+from marginlab.words import key, power_of_ten
 
 KERNEL_FIELDS = ("kernel", "gamma", "degree", "coef0")
 # More curves than this can't be told apart.
 _MOST_CURVES = 150
 
 
-def lambdas(per_decade: int) -> list[float]:
-    """Down the slider's range, rounded as the slider rounds."""
-    low, high = LAMBDA_RANGE
-    count = round(per_decade * np.log10(high / low)) + 1
-    return [float(f"{lam:.3g}") for lam in np.geomspace(high, low, count)]
+def lambdas(decades: tuple[int, int], per_decade: int) -> list[float]:
+    """From the largest down, rounded as the slider rounds."""
+    low, high = decades
+    return [float(f"{lam:.3g}") for lam in np.logspace(high, low, per_decade * (high - low) + 1)]
 
 
-def lambda_axis() -> blocks.Trace:
+def path_lambdas(ask: Ask) -> list[float]:
+    """The charts and the sweep share these, so that each frame of the sweep is on the curves."""
+    return lambdas(ask.scene.lambda_decades, 8 if len(ask.y) <= 2000 else 2)
+
+
+def lambda_axis(ask: Ask) -> blocks.Trace:
+    low, high = ask.scene.lambda_decades
+    stride = 2 if high - low <= 10 else 4
+    powers = [power for power in range(low, high) if power % stride == 0]
+    names = {0: "λ = 1", -2: "0.01", 2: "100"}
     ticks: blocks.Trace = {
-        "tickvals": [1e-6, 1e-4, 1e-2, 1],
-        "ticktext": ["10⁻⁶", "10⁻⁴", "0.01", "λ = 1"],
+        "tickvals": [10.0**power for power in powers],
+        "ticktext": [names.get(power) or power_of_ten(10.0**power) for power in powers],
     }
-    return blocks.axis(log=True, span=LAMBDA_RANGE, **ticks)
+    return blocks.axis(log=True, span=[10.0**low, 10.0**high], **ticks)
+
+
+def path_cursors(svm: SvmNumbers) -> dict[str, float]:
+    """The heights of the charts' dots, which are the frame's own numbers."""
+    heights = {"width": svm.width, "hinge": svm.hinge, "penalty": svm.penalty}
+    if svm.c is not None:
+        heights["support"] = len(svm.support)
+    return {name: value for name, value in heights.items() if math.isfinite(value)}
 
 
 def _study(ask: Ask) -> Iterator[Progress]:
-    lams, fits = lambdas(5), []
+    lams, fits = path_lambdas(ask), []
     for fit in core.lambda_path(ask.X, ask.y, lams, ask.scene.svm_kernel):
         fits.append(fit)
         yield Progress(partial(_charts, ask, fits), len(fits), len(lams))
@@ -45,12 +62,12 @@ def _charts(ask: Ask, fits: Sequence[core.Fit]) -> Panel:
         return [[blocks.text("no path", "No λ so far has a proven optimum, so there is no path.")]]
     lam = np.array([fit.lam for fit in fits])
     along = partial(blocks.curve, lam, follows="lam")
-    chart = partial(blocks.chart, x=lambda_axis(), cursor="lam")
+    chart = partial(blocks.chart, x=lambda_axis(ask), cursor="lam")
     from_zero, log = blocks.axis(rangemode="tozero"), blocks.axis(log=True)
     widths = [2 / fit.norm if fit.norm else np.nan for fit in fits]
     parts = [
-        along([fit.hinge for fit in fits], "wrong"),
-        along([fit.penalty for fit in fits], "w", dash="dash"),
+        along([fit.hinge for fit in fits], "wrong", height="hinge"),
+        along([fit.penalty for fit in fits], "w", dash="dash", height="penalty"),
     ]
     parts_caption = key("line", "wrong", "hinge") + key("dash", "w", "penalty λ‖w‖²")
     counts = [len(fit.support) for fit in fits]
@@ -58,17 +75,14 @@ def _charts(ask: Ask, fits: Sequence[core.Fit]) -> Panel:
     shares = [_each_c(lam, c[:, ask.y == sign], color) for sign, color in _COLORS.items()]
     shares.append(blocks.curve(lam, [fit.C for fit in fits], "ink", dash="dash", width=1.5))
     c_axis = blocks.axis(log=True, span=[min(fits[-1].C, c.max() / 10), 3 * c.max()])
+    width, support = along(widths, "ink", height="width"), along(counts, "ink", height="support")
     return [
         [
-            chart(
-                "Margin width against λ", "The margin's width 2/‖w‖", [along(widths, "ink")], y=log
-            ),
+            chart("Margin width against λ", "The margin's width 2/‖w‖", [width], y=log),
             chart("Hinge and penalty against λ", parts_caption, parts, y=from_zero),
         ],
         [
-            chart(
-                "Support vectors against λ", "Support vectors", [along(counts, "ink")], y=from_zero
-            ),
+            chart("Support vectors against λ", "Support vectors", [support], y=from_zero),
             chart(
                 "Each cᵢ against λ", "Each cᵢ, under " + key("dash", "ink", "C"), shares, y=c_axis
             ),
@@ -88,4 +102,4 @@ def _each_c(lam: np.ndarray, c: np.ndarray, color: str) -> blocks.Trace:
     return blocks.curve(x, y, f"{color}/0.6", width=1, hoverinfo="skip")
 
 
-PATH = Study(_study, KERNEL_FIELDS)
+PATH = Study(_study, lambda ask: (ask.scene.lambda_decades, ask.scene.svm_kernel))

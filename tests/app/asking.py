@@ -59,4 +59,18 @@ def marks(picture, kind, **having):
 
 
 def blocks(picture):
-    return [block for row in picture["panel"] for block in row]
+    own = shown(picture)["panel"] if "frames" in picture else []
+    return [block for row in picture["panel"] + own for block in row]
+
+
+def export(what, page, **scene):
+    return post("export", what=what, page=page, scene=scene)["text"]
+
+
+def texts(picture):
+    """Every line of words of the frame shown, its open tab and its marks."""
+    frame = shown(picture)
+    parts = [frame["says"], frame["formula"], frame["facts"], *frame["captions"].values()]
+    parts += [block.get("html", "") for block in blocks(picture)]
+    parts += [mark.get("label", "") for mark in frame["marks"] + picture["marks"]]
+    return [plain(line) for part in parts for line in re.split("</(?:div|td|th)>", part) if line]

@@ -1,6 +1,8 @@
 import csv
 import io
+import json
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,16 +11,15 @@ import core
 from core.datasets import make_dataset
 from marginlab.exporting.model_file import read_model
 from marginlab.exporting.qr import code_for
+from marginlab.import_form import Imported
+from marginlab.importing import offer_of
 from marginlab.reading import Choices, read_table, select
-from tests.app.asking import THREE, XOR, post
+from tests.app.asking import THREE, XOR, export, post, shown, still
 
+SAMPLES = Path(__file__).parent / "samples"
 NAMED = {"features": ["=1+1", "</script><b>"], "classes": ["@SUM(A1)", "<b>"]}
 MOONS = {"dataset": "moons", "n": 60}
 PLACES = np.random.default_rng(1).uniform(-3, 3, (50, 2))
-
-
-def export(what, page, **scene):
-    return post("export", what=what, page=page, scene=scene)["text"]
 
 
 def test_points_read_back_and_names_stay_text():
@@ -57,27 +58,39 @@ def test_a_model_reads_back(kernel):
 
 
 @pytest.mark.parametrize(
-    ("page", "scene"),
-    [
-        ("perceptron", {"points": THREE, "rate": 0.5}),
-        ("perceptron", {"dataset": "separable"}),
-        ("svm", {"points": THREE, "hard": True, **NAMED}),
-        ("svm", MOONS),
-        ("svm", {**MOONS, "kernel": "rbf", "gamma": 0.3}),
-        ("svm", {**MOONS, "kernel": "polynomial", "gamma": 0.1, "degree": 2}),
-        ("risk", {**MOONS, "kernel": "laplacian"}),
-        ("kernels", {"dataset": "circles"}),
-        ("svm", {"dataset": "overlap", "n": 1500}),
-    ],
+    "name", ["model-linear-v1", "model-rbf-v1", "model-polynomial-v1", "model-v2"]
 )
-def test_the_code_repeats_the_fit_with_core_and_scikit_learn(page, scene, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "marginlab-points.csv").write_bytes(export("points", page, **scene).encode())
+def test_a_saved_model_opens(name):
+    model = read_model((SAMPLES / f"{name}.json").read_text("utf-8"))
+    # Each is the hard margin of the three points, two of which lie on it.
+    assert model.decision([[3, 3], [1, 1]]) == pytest.approx([1, -1])
+
+
+@pytest.mark.parametrize("more", [{}, {"kernel": "rbf"}, {"shift": 2}])
+def test_the_model_of_a_standardised_import_takes_raw_points(more):
+    X, y = make_dataset("moons", 40)
+    raw = X * [1000, 0.01] + [5000, -3]
+    scene = offer_of(Imported(raw, y, ("a", "b"), ("p", "q"), None, None, True, ()))["scene"] | more
+    (margins,) = (
+        c["values"] for c in shown(still("svm", **scene))["columns"] if c["title"] == "y·f"
+    )
+    text = export("model", "svm", **scene)
+    assert y * read_model(text).decision(raw) == pytest.approx(margins, abs=1e-5)
+    assert json.loads(text)["deviations"] == pytest.approx(raw.std(axis=0))
     made = {}
-    exec(export("code", page, **scene), made)
-    ours = made["model"].decision(PLACES)
-    assert ours.tolist() == read_model(export("model", page, **scene)).decision(PLACES).tolist()
-    assert made["peer"].decision_function(PLACES) == pytest.approx(ours, abs=2e-3)
+    exec(export("code", "svm", **scene), made)
+    assert (raw - made["mean"]) / made["scale"] == pytest.approx(made["X"])
+
+
+def test_an_offline_page_has_the_study_that_it_is_given_and_runs_none():
+    def recorded(**request):
+        scene = {"dataset": "overlap", "tab": "repeat", "runs": 100_000}
+        page = post("export", what="replay", page="risk", scene=scene, **request)["text"]
+        return json.loads(re.search(r'id="recording">(.*?)</script>', page)[1])
+
+    so_far = {"panel": [], "done": 3, "total": 100_000}
+    assert recorded(study=so_far)["study"] == so_far
+    assert recorded()["study"] is None and recorded()["recording"]["panel"] == []
 
 
 def test_a_name_cannot_end_the_script_of_an_offline_page():
@@ -87,7 +100,7 @@ def test_a_name_cannot_end_the_script_of_an_offline_page():
 
 
 def test_what_has_no_model_says_why():
-    with pytest.raises(core.NotSeparable):
+    with pytest.raises(core.InvalidInput, match="No hard margin exists"):
         export("model", "svm", points=XOR, hard=True)
     with pytest.raises(core.InvalidInput, match="place some points"):
         export("points", "svm", dataset="empty")

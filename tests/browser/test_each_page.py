@@ -75,6 +75,22 @@ def test_an_experiment_shows_partial_results_and_can_be_cancelled(user):
     expect(user.page.locator(".progress")).to_contain_text("Stopped early")
 
 
+def test_cancel_leaves_no_result_of_the_points_before(user):
+    user.open("/risk?tab=repeat&runs=20").charts_drawn()
+    user.page.route("**/api/study", lambda route: None)
+    user.click(0, 4)
+    user.settled(points=41).press("Cancel")
+    expect(user.page.locator(".progress")).to_contain_text("before any result")
+    expect(user.page.locator(".blocks")).to_be_empty()
+
+
+def test_number_boxes_show_all_digits_and_name_their_own_range(user):
+    user.open("/svm?kernel=polynomial&gamma=0.000316&lam=0.0001234&coef0=-1.234").type("C", "-1")
+    expect(user.notice).to_contain_text("C must be a number from 2.5e−11 to 2.5e+10")
+    boxes = user.page.locator(".controls input[type=text]")
+    assert boxes.evaluate_all("(all) => all.every((box) => box.scrollWidth <= box.clientWidth)")
+
+
 def test_a_lesson_task_is_checked_as_it_is_done(user):
     user.open("/lessons?lesson=not-separable&step=3").click(0, 0, button="right")
     expect(user.page.locator(".explanation")).to_contain_text("Done. A point inside")

@@ -91,9 +91,26 @@ def test_coordinates_can_be_typed(user):
     user.type("x₂ of point 1", "three")
     expect(user.notice).to_contain_text("isn't a number")
     user.type("x₁ of a new point", "40")
-    user.type("x₂ of a new point", "1e-3")
+    user.page.get_by_label("x₂ of a new point").fill("1e-3")
     user.press("Add as −1")
     assert user.points() == [[3, 3, 1], [4, 3, 1], [-0.125, 1, -1], [40, 0.001, -1]]
+
+
+def test_the_table_adds_what_its_boxes_hold_and_takes_fractions_and_rows(user):
+    user.open(f"/?{THREE}&tab=points").type("x₁ of a new point", "2")
+    user.page.get_by_label("x₂ of a new point").fill("-3/4")
+    user.type("x₁ of a new point", "2x")
+    user.press("Add as +1")
+    expect(user.notice).to_contain_text("isn't a number")
+    user.type("x₁ of a new point", "1/2")
+    user.settled(points=4).page.get_by_label("x₁ of a new point").evaluate(
+        """(box) => {
+          const clipboardData = new DataTransfer();
+          clipboardData.setData("text", "1/4\\t2\\t-1\\n5\\t6\\t1\\n");
+          box.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+        }"""
+    )
+    assert user.settled(points=6).points()[3:] == [[0.5, -0.75, 1], [0.25, 2, -1], [5, 6, 1]]
 
 
 def test_loading_a_data_set_can_be_undone(user):

@@ -59,6 +59,29 @@ def test_the_offline_page_replays_with_no_network(user, visitor, tmp_path):
     expect(offline.page.locator(".main-svg").first).to_be_visible()
 
 
+def test_pictures_and_offline_pages_name_the_classes(user, visitor, tmp_path):
+    note = "window.written = new Set(); const pen = CanvasRenderingContext2D.prototype;"
+    note += "pen.fillText = function (text) { written.add(`${this.canvas.width > 2000} ${text}`) }"
+    user.page.add_init_script(note)
+    user.open("/svm?dataset=iris").download("Picture (PNG)")
+    assert "true −1 versicolor" in user.page.evaluate("[...written]")
+    user.download("Offline page (HTML)").save_as(tmp_path / "replay.html")
+    offline = visitor(tmp_path.as_uri(), offline=True)
+    offline.page.add_init_script(note)
+    assert "false +1 virginica" in offline.open("/replay.html").page.evaluate("[...written]")
+
+
+def test_an_offline_page_has_the_experiment_as_far_as_it_had_come(user, visitor, tmp_path):
+    blocks = user.open("/risk?tab=repeat&runs=100000").page.locator(".blocks")
+    expect(blocks).to_contain_text("The SVM wins")
+    user.press("Cancel")
+    user.download("Offline page (HTML)").save_as(tmp_path / "replay.html")
+    offline = visitor(tmp_path.as_uri(), offline=True).open("/replay.html").page
+    for part in ("figcaption", ".progress span"):
+        expect(offline.locator(part)).to_have_text(user.page.locator(part).all_text_contents())
+    expect(offline.locator(".progress")).to_contain_text("Stopped early, at")
+
+
 def test_code_and_qr(user):
     user.open(f"/svm?{THREE}").share("Python code")
     assert (

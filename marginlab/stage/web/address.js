@@ -17,9 +17,14 @@ export class Address {
   #timer = 0;
   #pending = false;
 
-  /** @param {import("./store.js").Store} store @param {AbortSignal} signal */
-  constructor(store, signal) {
+  /**
+   * @param {import("./store.js").Store} store
+   * @param {() => void} onUnkept the scene fits no link, and the browser won't store it
+   * @param {AbortSignal} signal
+   */
+  constructor(store, onUnkept, signal) {
     this.store = store;
+    this.onUnkept = onUnkept;
     store.addEventListener("step", () => this.#link && this.#schedule(), { signal });
     signal.addEventListener("abort", () => clearTimeout(this.#timer));
     this.path = location.pathname;
@@ -27,8 +32,11 @@ export class Address {
 
   /** @param {string | undefined} link none if the scene is too large for one */
   hold(link) {
+    const { touched, revision, scene } = this.store;
     this.#link = link ?? `kept=${keptId}`;
-    this.#schedule();
+    // A page's example keeps its bare address until there is something to add to it.
+    const placed = scene.step !== undefined || scene.tab;
+    if (touched || revision || placed || location.search) this.#schedule();
   }
 
   #schedule() {
@@ -44,7 +52,7 @@ export class Address {
   async #write() {
     this.#pending = false;
     const link = this.#link ?? "";
-    if (link.startsWith("kept=")) await keep(this.store.scene);
+    if (link.startsWith("kept=") && !(await keep(this.store.scene))) this.onUnkept();
     if (location.pathname !== this.path) return;
     const theirs = [...new URLSearchParams(location.search)].filter(([key]) => /^embed/.test(key));
     const embedding = theirs.length ? `&${new URLSearchParams(theirs)}` : "";

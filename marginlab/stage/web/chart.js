@@ -155,12 +155,8 @@ export class Chart {
       const at = cursors[meta?.follows];
       if (at === undefined) continue;
       const i = [...numbers(xs)].findLastIndex((value) => value <= at);
-      if (i >= 0)
-        dot(
-          place(xaxis, numbers(xs)[i]),
-          place(yaxis, numbers(ys)[i]),
-          colored(line, palette).color,
-        );
+      const [x, y] = meta.height ? [at, cursors[meta.height]] : [numbers(xs)[i], numbers(ys)[i]];
+      if (y !== undefined) dot(place(xaxis, x), place(yaxis, y), colored(line, palette).color);
     }
     pen.restore();
   }

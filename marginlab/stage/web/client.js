@@ -80,7 +80,9 @@ export class Client {
   }
 
   cancelStudy() {
-    this.#study?.control.abort();
+    // One that is still waiting must not start after all.
+    this.#study ??= { key: this.#picture?.study ?? "", control: new AbortController() };
+    this.#study.control.abort();
     this.listener.onStudy("cancelled");
   }
 

@@ -1,6 +1,7 @@
 // Controls, built from the descriptions in marginlab/scene/table.py.
 
-import { button, clamp, el, format, parseNumber, setHidden, setHtml } from "./dom.js";
+import { button, clamp, el, format, parseNumber, setHidden, setHtml, setText } from "./dom.js";
+import { icon } from "./icons.js";
 
 /** @typedef {import("./stage.js").Stage} Stage */
 /** @typedef {{element: HTMLElement, update: () => void}} Part */
@@ -16,21 +17,51 @@ export function controls(entries, stage) {
   return { element, update: () => parts.forEach((part) => part.update()) };
 }
 
+/** Whether a control has any effect on this page, with the scene as it is. @param {Control} entry @param {Stage} stage */
+export function applies({ field, when }, { store, config, tab }) {
+  if (field && store.get("hide").includes(field)) return false;
+  const conditions = [when, field ? store.fields[field].when : {}].flatMap(Object.entries);
+  return conditions.every(([name, values]) =>
+    values.includes(name === "tab" ? tab : (config.fixed[name] ?? store.get(name))),
+  );
+}
+
+/**
+ * A button for each setting that is off its default and has no control in sight. It says so, and
+ * takes the setting back.
+ * @param {Control[]} entries @param {Stage} stage @returns {{elements: HTMLElement[], update: () => void}}
+ */
+export function reminders(entries, stage) {
+  const { store, config } = stage;
+  const parts = entries.map((entry) => {
+    const name = entry.field ?? "";
+    const { label, options, default: usual } = store.fields[name];
+    const [text, element] = [el("span"), button("", () => store.change({ [name]: undefined }))];
+    Object.assign(element, { className: "reminder", title: "Take this setting back" });
+    element.append(text, icon("close"));
+    const update = () => {
+      const value = store.get(name);
+      setHidden(element, value === usual || !applies(entry, stage));
+      if (element.hidden) return;
+      const state = name in config.fixed ? "not on this page" : (options?.[value] ?? format(value));
+      setText(text, `${label}: ${state}`);
+    };
+    return { element, update };
+  });
+  const elements = parts.map((part) => part.element);
+  return { elements, update: () => parts.forEach((part) => part.update()) };
+}
+
 /** @param {Control} entry @param {Stage} stage @returns {Part} */
 function control(entry, stage) {
   const { store, player } = stage;
-  /** @type {(when: Field["when"]) => boolean} */
-  const applies = (when) =>
-    Object.entries(when).every(([name, values]) =>
-      values.includes(name === "tab" ? stage.tab : (stage.config.fixed[name] ?? store.get(name))),
-    );
   const name = entry.field;
   if (!name) {
     const element = button(entry.label, () => store.change(entry.set));
     // A button that only resets fields shows while there is something to reset.
     const useful = () =>
       Object.entries(entry.set).some(([key, value]) => value !== null || key in store.scene);
-    return { element, update: () => setHidden(element, !applies(entry.when) || !useful()) };
+    return { element, update: () => setHidden(element, !applies(entry, stage) || !useful()) };
   }
   const field = store.fields[name];
   /** @type {Setter} */
@@ -38,14 +69,16 @@ function control(entry, stage) {
   const { parts, show } = WIDGETS[field.kind](field, set, stage, name);
   const note = el("span", { class: "note" });
   const kind = field.slider ? "slider" : field.kind;
-  const element = el("div", { class: `control ${kind}`, title: field.help }, ...parts, note);
+  const element = el(
+    "div",
+    { class: `control ${kind}${field.log && !field.whole ? " fine" : ""}`, title: field.help },
+    ...parts,
+    note,
+  );
 
   const update = () => {
     const { picture, frame } = player;
-    setHidden(
-      element,
-      !applies(field.when) || !applies(entry.when) || store.get("hide").includes(name),
-    );
+    setHidden(element, !applies(entry, stage));
     if (element.hidden) return;
     show(
       (stage.fresh ? frame?.shows[name] : undefined) ??
@@ -80,17 +113,25 @@ const WIDGETS = {
 
   number(field, set, stage, name) {
     const { label, low, high, whole } = field;
-    /** @param {number} value */
-    const setTyped = (value) => {
-      if (value >= low && value <= high && (!whole || Number.isInteger(value))) return set(value);
+    /** @type {(name: string, value: number, from: number, to: number) => boolean} */
+    const allowed = (name, value, from, to) => {
+      if (value >= from && value <= to && (!whole || Number.isInteger(value))) return true;
       const kind = whole ? "a whole number" : "a number";
-      stage.notices.say(`${label} must be ${kind} from ${format(low)} to ${format(high)}.`);
+      stage.notices.say(`${name} must be ${kind} from ${format(from)} to ${format(to)}.`);
+      return false;
     };
-    const typed = numberBox(`${label}, typed`, setTyped);
+    const typed = numberBox(
+      `${label}, typed`,
+      (value) => allowed(label, value, low, high) && set(value),
+    );
     const slider = field.slider && sliderFor(field, field.slider, set);
     // A second way to type the same setting, as C is for λ.
     const reciprocal = () => stage.player.picture?.reciprocals[name];
-    const twin = numberBox("", (value) => setTyped((reciprocal()?.product ?? NaN) / value));
+    const twin = numberBox("", (value) => {
+      const { label, product } = reciprocal() ?? { label: "", product: NaN };
+      if (allowed(label, value, product / high, product / low))
+        set(clamp(product / value, low, high));
+    });
     const twinLabel = el("span");
     const twinPart = el("label", { hidden: true }, twinLabel, twin.element);
     twin.element.removeAttribute("aria-label");
@@ -107,7 +148,7 @@ const WIDGETS = {
         const other = reciprocal();
         setHidden(twinPart, !other);
         if (!other) return;
-        setHtml(twinLabel, other.label);
+        setHtml(twinLabel, `$${other.label}$`);
         twin.show(other.product / value);
       },
     };
@@ -120,8 +161,10 @@ const WIDGETS = {
  */
 export function numberBox(label, set, digits = 4) {
   let [shown, typing] = [NaN, false];
-  const write = () =>
-    (element.value = Number.isNaN(shown) ? "" : format(shown, digits).replaceAll("−", "-"));
+  const write = () => {
+    element.value = Number.isNaN(shown) ? "" : format(shown, digits).replaceAll("−", "-");
+    element.style.setProperty("--letters", String(element.value.length));
+  };
   const onchange = () => {
     typing = false;
     set(parseNumber(element.value));

@@ -104,8 +104,10 @@ export function format(value, digits = 4) {
   return text.replaceAll("-", "−");
 }
 
-/** A typed number; a minus sign and a decimal comma are welcome. @param {string} text */
+/** A typed number; a minus sign, a decimal comma and a fraction are welcome. @param {string} text @returns {number} */
 export function parseNumber(text) {
+  const parts = text.split("/");
+  if (parts.length === 2) return parseNumber(parts[0]) / parseNumber(parts[1]);
   const plain = text.trim().replaceAll("−", "-");
   // "1,000" may be one or a thousand.
   if (!plain || /^-?[1-9]\d{0,2},\d{3}$/.test(plain)) return NaN;

@@ -3,6 +3,8 @@
 import { numbers } from "./arrays.js";
 
 const SPRAY_RADIUS = 34;
+// The second click of a double click lands this near the point that the first one placed.
+const DOUBLE_CLICK_REACH = 6;
 
 /** A point, or one of a mark's handles. @typedef {{index: number, handles?: Mark}} Hold */
 
@@ -22,8 +24,8 @@ export class Editor {
     const { camera, store } = this.stage;
     let [best, least] = [-1, reach ** 2];
     store.rows.forEach(([x, y], i) => {
-      const distance = (camera.px(x) - px) ** 2 + (camera.py(y) - py) ** 2;
-      if (distance <= least) [best, least] = [i, distance];
+      const square = (camera.px(x) - px) ** 2 + (camera.py(y) - py) ** 2;
+      if (square <= least) [best, least] = [i, square];
     });
     return best;
   }
@@ -34,8 +36,8 @@ export class Editor {
     for (const handles of player.marks.filter((mark) => mark.kind === "handles")) {
       const xy = numbers(handles.xy);
       for (let index = 0; 2 * index < xy.length; index++) {
-        const [x, y] = camera.toScreen([xy[2 * index], xy[2 * index + 1]]);
-        if (Math.hypot(x - pixel[0], y - pixel[1]) <= reach + 4) return { index, handles };
+        const handle = camera.toScreen([xy[2 * index], xy[2 * index + 1]]);
+        if (distance(handle, pixel) <= reach + 4) return { index, handles };
       }
     }
     const index = store.locked || this.tool !== "add" ? -1 : this.nearest(pixel, reach);
@@ -49,7 +51,8 @@ export class Editor {
     if (handles) {
       const xy = [...numbers(handles.xy)];
       xy.splice(2 * index, 2, x, y);
-      if (String(xy) !== String(store.scene[handles.field])) store.change({ [handles.field]: xy });
+      if (String(xy) !== String(store.scene[handles.field]))
+        store.change({ [handles.field]: xy }, gesture);
       return;
     }
     const row = store.rows[index];
@@ -64,7 +67,7 @@ export class Editor {
    * @param {unknown} gesture
    */
   apply(pixel, reach, other, gesture, tool = this.tool) {
-    const { camera, store, player } = this.stage;
+    const { camera, store, player, notices } = this.stage;
     const { rows } = store;
     const label = other ? -this.label : this.label;
     const index = this.nearest(pixel, reach);
@@ -72,21 +75,38 @@ export class Editor {
       // Aiming at a point of the other class puts both labels on exactly one spot.
       const twin = rows[this.nearest(pixel, 4)];
       const [x, y] = twin && twin[2] !== label ? twin : camera.toRounded(pixel);
-      this.setRows([...rows, [x, y, label]], gesture);
+      const last = rows.at(-1);
+      const again =
+        last?.[2] === label &&
+        store.editing &&
+        distance(camera.toScreen(last), pixel) < DOUBLE_CLICK_REACH;
+      if (!again) this.#add([x, y, label], gesture);
     } else if (tool === "spray") {
       const [angle, far] = [2 * Math.PI * Math.random(), SPRAY_RADIUS * Math.sqrt(Math.random())];
       const spot = camera.toRounded([
         pixel[0] + far * Math.cos(angle),
         pixel[1] + far * Math.sin(angle),
       ]);
-      this.setRows([...rows, [spot[0], spot[1], label]], gesture);
+      this.#add([spot[0], spot[1], label], gesture);
     } else if (tool === "probe" && player.picture?.probe) {
-      store.change({ [player.picture.probe]: camera.toRounded(pixel) });
+      store.change({ [player.picture.probe]: camera.toRounded(pixel) }, gesture);
     } else if (index >= 0) {
       if (tool === "erase") this.erase(index, gesture);
       if (tool === "flip") this.flip(index);
       if (tool === "pick") this.#pick(index);
-    }
+    } else if (tool === "pick") notices.say(NOTHING_TO_PICK);
+  }
+
+  /** An empty plane has nothing to erase, flip, pick or probe, so a click there places a point. */
+  suitTool() {
+    if (!this.stage.store.rows.length && !["spray", "pan"].includes(this.tool)) this.tool = "add";
+  }
+
+  /** A second point of a class on one spot could not be seen. @param {Row} row @param {unknown} gesture */
+  #add(row, gesture) {
+    const { rows } = this.stage.store;
+    if (!rows.some((other) => other.every((value, k) => value === row[k])))
+      this.setRows([...rows, row], gesture);
   }
 
   /** @param {number} index @param {unknown} [gesture] */
@@ -102,8 +122,8 @@ export class Editor {
   }
 
   clear() {
-    this.stage.store.change({ dataset: "empty" });
-    this.stage.store.rows = [];
+    this.stage.store.clear();
+    this.tool = this.tool === "spray" ? "spray" : "add";
   }
 
   /** @param {Row[]} rows @param {unknown} [gesture] */
@@ -120,8 +140,15 @@ export class Editor {
     if (!pick) return;
     // The answer leaves out picks that didn't count, but it may not have come yet.
     const before = fresh ? pick.current : (store.scene[pick.field] ?? pick.current);
-    store.change({ [pick.field]: [...before, index].slice(-(pick.keep ?? Infinity)) });
+    const sofar = pick.stepwise ? before.slice(0, store.scene.step) : before;
+    store.change({ [pick.field]: [...sofar, index].slice(-(pick.keep ?? Infinity)) });
   }
 }
 
+/** @param {Pair} one @param {Pair} other */
+function distance(one, other) {
+  return Math.hypot(one[0] - other[0], one[1] - other[1]);
+}
+
+const NOTHING_TO_PICK = "The arrow tool picks a point. To place one, choose its class above.";
 const LOCKED = "A projection can't be edited. To edit, import the file again with two features.";

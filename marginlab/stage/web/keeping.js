@@ -18,19 +18,20 @@ let lastAddresses = [];
 
 /** @param {Config} config @param {boolean} afresh @returns {Promise<{store: Store, notice?: string}>} */
 export async function storeFor(config, afresh) {
-  const { fields, scene, page, example, notice, apart, goal } = config;
+  const { scene, page, example, notice, apart, goal } = config;
   const lost = !tasks && !(await recall(config));
   if (apart) {
-    const store = (!afresh && tasks?.[apart]) || new Store(fields, scene);
+    const store = (!afresh && tasks?.[apart]) || new Store(config, scene);
     if (goal?.length) tasks = { ...tasks, [apart]: store };
     return { store, notice };
   }
-  if (shared?.touched) {
-    if (shared.page !== page) shared.scene = { ...shared.scene, step: undefined, tab: undefined };
-    shared.page = page;
+  if (shared && (shared.touched || shared.page === page)) {
+    shared.visit(page);
     return { store: shared };
   }
-  shared = Object.assign(new Store(fields, scene), { page, touched: !example });
+  // Until the user changes something, each page has its own example, where it was left.
+  const touched = !shared && !example;
+  shared = Object.assign(new Store(config, scene, shared?.places), { touched });
   return { store: shared, notice: lost ? NOT_HERE : notice };
 }
 
@@ -40,43 +41,64 @@ export function rewriteAddress(href) {
   history.replaceState(history.state, "", href);
 }
 
-/** @param {Scene} scene */
+/** Whether the browser took it: its storage may be blocked or full. @param {Scene} scene */
 export async function keep(scene) {
-  const scenes = await shelf();
-  const ids = await done(scenes.getAllKeys());
-  for (const old of ids.slice(0, -KEPT_SCENES)) scenes.delete(old);
-  await done(scenes.put(scene, keptId));
+  try {
+    const scenes = await shelf();
+    const ids = await done(scenes.getAllKeys());
+    for (const old of ids.slice(0, -KEPT_SCENES)) scenes.delete(old);
+    await done(scenes.put(scene, keptId));
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** Takes up what was left at a reload. False if the address names a scene that isn't here. @param {Config} config */
-async function recall({ fields, page }) {
-  const note = JSON.parse(sessionStorage.getItem(LEAVING) ?? "{}");
+async function recall(config) {
+  const note = unlessBlocked(() => JSON.parse(sessionStorage.getItem(LEAVING) ?? "{}")) ?? {};
   const [visit] = /** @type {PerformanceNavigationTiming[]} */ (
     performance.getEntriesByType("navigation")
   );
   const left = note.addresses?.includes(location.href) && visit.type !== "navigate" ? note : {};
-  const worked = Object.entries(left.tasks ?? {});
-  tasks = Object.fromEntries(worked.map(([name, scene]) => [name, new Store(fields, scene)]));
+  tasks = {};
+  for (const [name, { scene, page }] of Object.entries(left.work ?? {}))
+    tasks[name] = new Store({ ...config, page }, scene);
   addEventListener("pagehide", leave);
 
   const id = left.kept ?? new URLSearchParams(location.search).get("kept");
-  const scene = left.scene ?? (id && (await done((await shelf()).get(id))));
+  const fetched = async () => done((await shelf()).get(id));
+  const scene = left.scene ?? (id && (await fetched().catch(() => undefined)));
   if (!scene) return !id;
-  shared = Object.assign(new Store(fields, scene), { page: left.page ?? page, touched: true });
+  const { page = config.page, places, touched = true } = left;
+  shared = Object.assign(new Store({ ...config, page }, scene, places), { touched });
   if (!left.scene) keep(scene);
   return true;
 }
 
 /** The address lags behind unanswered edits, as all are while offline, and in a lesson it has none. */
 function leave() {
-  const worked = Object.entries(tasks ?? {}).map(([name, store]) => [name, store.scene]);
+  const worked = Object.entries(tasks ?? {}).map(([name, { scene, page }]) => [
+    name,
+    { scene, page },
+  ]);
+  const { page, places, touched, scene } = shared ?? {};
   const addresses = [...lastAddresses, location.href];
-  const note = { addresses, page: shared?.page, tasks: Object.fromEntries(worked) };
+  const note = { addresses, page, places, touched, work: Object.fromEntries(worked) };
+  const write = (/** @type {object} */ more) =>
+    unlessBlocked(() => {
+      sessionStorage.setItem(LEAVING, JSON.stringify({ ...note, ...more }));
+      return true;
+    });
+  if (!write({ scene })) write({ kept: keptId }); // past the quota
+}
+
+/** Even a look at blocked storage throws. @template T @param {() => T} use */
+function unlessBlocked(use) {
   try {
-    const scene = shared?.touched ? shared.scene : undefined;
-    sessionStorage.setItem(LEAVING, JSON.stringify({ ...note, scene }));
+    return use();
   } catch {
-    sessionStorage.setItem(LEAVING, JSON.stringify({ ...note, kept: keptId })); // past the quota
+    return undefined;
   }
 }
 

@@ -1,5 +1,6 @@
 // The keyboard: the player from anywhere on the page, and a cursor on the plane.
 
+import { applies } from "./controls.js";
 import { clamp, format } from "./dom.js";
 
 /** @typedef {import("./stage.js").Stage} Stage */
@@ -45,10 +46,11 @@ export function listenToKeys(surface, stage, signal) {
 }
 
 /** @param {Stage} stage @param {number} factor */
-function scaleLambda({ config, store }, factor) {
-  if (!config.controls.some(({ field }) => field === "lam")) return;
-  const [low, high] = /** @type {Pair} */ (store.fields.lam.slider);
-  store.change({ lam: clamp(store.get("lam") * factor, low, high) });
+function scaleLambda(stage, factor) {
+  const { config, store } = stage;
+  if (!config.controls.some((entry) => entry.field === "lam" && applies(entry, stage))) return;
+  const [lam, [low, high]] = [store.get("lam"), /** @type {Pair} */ (store.fields.lam.slider)];
+  store.change({ lam: clamp(lam * factor, Math.min(low, lam), Math.max(high, lam)) });
 }
 
 /** Whether the key was ours. @param {KeyboardEvent} event @param {HTMLElement} target @param {Stage} stage */
@@ -61,7 +63,9 @@ function anywhere(event, target, stage) {
     z: () => (event.shiftKey ? store.redo() : store.undo()),
     y: () => store.redo(),
   };
-  if (!event.ctrlKey && !event.metaKey) {
+  // Many layouts type these with Option or AltGr, which Windows reports as Ctrl and Alt.
+  const composed = "[]".includes(key) && (event.altKey || event.getModifierState("AltGraph"));
+  if (composed || (!event.ctrlKey && !event.metaKey)) {
     // Keys that the focused control has a use for are left to it.
     const free = !target.matches("input, select");
     const pressable = "button, summary, a, select, input:not([type=range])";
@@ -83,7 +87,7 @@ function anywhere(event, target, stage) {
       Escape: () => stage.escape(),
     };
   }
-  const act = !event.altKey && actions[key];
+  const act = (composed || !event.altKey) && actions[key];
   if (act) act();
   return Boolean(act);
 }
@@ -108,6 +112,7 @@ function cursorKeys(stage) {
     }
     switch (key.toLowerCase()) {
       case "enter":
+        editor.suitTool();
         if (!held) editor.apply(at, REACH, shiftKey, {});
         held = undefined;
         return at;

@@ -1,6 +1,6 @@
 // Puts the stage's parts together, and keeps the words beside the plane up to date.
 
-import { controls } from "./controls.js";
+import { controls, reminders } from "./controls.js";
 import { button, el, glossary, menu, setAttribute, setHtml } from "./dom.js";
 import { icon } from "./icons.js";
 import { playerBar } from "./playerbar.js";
@@ -13,7 +13,8 @@ export function layOut(stage) {
   Object.assign(glossary, config.glossary);
   const [bar, tip, tools] = [playerBar(player), tooltip(stage), toolbar(stage)];
   const [main, advanced] = [controls(config.controls, stage), controls(config.advanced, stage)];
-  if (config.advanced.length) main.element.append(menu("More", advanced.element));
+  const [hints, more] = [reminders(config.reminders, stage), menu("More", advanced.element)];
+  main.element.append(...hints.elements, more);
   main.element.dataset.part = "controls";
   const says = el("p", { class: "says", "data-part": "says", "aria-atomic": "true" });
   const formula = el("div", { class: "formula", "data-part": "formula" });
@@ -44,6 +45,8 @@ export function layOut(stage) {
     }
   });
 
+  more.addEventListener("toggle", () => stage.repaint());
+
   let hiddenParts = "";
   return () => {
     const { frame: shown, picture } = player;
@@ -55,6 +58,7 @@ export function layOut(stage) {
     setHtml(task, picture?.task?.html ?? "");
     setHtml(legend, picture?.legend ?? "");
     for (const part of [bar, tip, tools, main, advanced, panel]) part.update();
+    if (!more.open) hints.update(); // a new one could push the open menu from under the pointer
     root.classList.toggle("presenting", store.get("present"));
     const hide = store.get("hide");
     if (String(hide) === hiddenParts) return;

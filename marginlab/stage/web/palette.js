@@ -11,6 +11,8 @@ export class Palette {
   /** @param {HTMLElement} root */
   constructor(root) {
     this.probe = root.appendChild(el("span", { hidden: true }));
+    this.root = root;
+    this.refresh();
   }
 
   get font() {
@@ -32,6 +34,8 @@ export class Palette {
   }
 
   refresh() {
+    // Not by CSS's light-dark(), which Safari lacks before 17.5.
+    this.root.classList.toggle("dark", getComputedStyle(this.root).colorScheme === "dark");
     this.#known.clear();
     this.edition++;
   }

@@ -29,6 +29,7 @@ export class Panel {
   #bar = el("progress", { "aria-label": "Progress of the experiment" });
   #status = el("span");
   #running = false;
+  #outdated = false;
   #fading = 0;
 
   /** @param {Stage} stage */
@@ -66,25 +67,40 @@ export class Panel {
     );
   }
 
+  /** The open tab's results so far, if they are those of the present scene. */
+  get study() {
+    return this.#outdated ? undefined : this.#study;
+  }
+
+  /** An offline page has the results as far as they had come. @param {Progress} [progress] */
+  onRecordedStudy(progress) {
+    this.onStudy("waiting");
+    this.onStudy(progress && progress.done === progress.total ? "done" : "cancelled", progress);
+  }
+
   /** @param {string} state @param {Progress} [progress] @param {string} [problem] */
   onStudy(state, progress, problem) {
-    if (progress || ["none", "failed"].includes(state)) {
-      this.#study = progress;
-      this.#studyTab = this.stage.tab;
-    }
+    const tab = this.stage.player.picture?.tab ?? "";
     this.#running = ["waiting", "running"].includes(state);
-    // Until its first results come, the study's charts are those of the points before. They fade
-    // only if that takes a while, so that they don't blink at every click.
-    if (state === "waiting") this.#fading ||= window.setTimeout(() => this.#fade(true), FADE_MS);
-    else if (state !== "running" || progress) this.#fade(false);
+    // The charts of the scene before stay until new ones come, so that they don't blink at every
+    // click. They fade if that takes a while, and go if none is coming.
+    this.#outdated = state === "waiting" || (this.#outdated && !progress);
+    if (progress) this.#study = progress;
+    else if (tab !== this.#studyTab || ["none", "failed"].includes(state)) this.#study = undefined;
+    else if (this.#outdated && !this.#running) this.#study = undefined;
+    this.#studyTab = tab;
+    if (this.#outdated && this.#study)
+      this.#fading ||= window.setTimeout(() => this.#fade(true), FADE_MS);
+    else this.#fade(false);
     setAttribute(this.element, "data-study", state);
     setHidden(this.progress, ["none", "done"].includes(state));
     setHidden(this.#bar, !this.#running);
     if (progress) this.#bar.value = progress.done / progress.total;
     else this.#bar.removeAttribute("value");
-    const count =
-      progress && `${progress.done.toLocaleString("en")} of ${progress.total.toLocaleString("en")}`;
-    setText(this.#status, problem ?? count ?? (this.#running ? "Working…" : "Stopped early"));
+    const [done, total] = [this.study?.done, this.study?.total].map((n) => n?.toLocaleString("en"));
+    const count = done && `${done} of ${total}`;
+    const stopped = count ? `Stopped early, at ${count}` : "Stopped early, before any result";
+    setText(this.#status, problem ?? (this.#running ? (count ?? "Working…") : stopped));
     setText(this.halt, this.#running ? "Cancel" : "Run again");
     this.update();
   }
@@ -93,7 +109,7 @@ export class Panel {
     const { player, tab } = this.stage;
     for (const each of this.tabs) setAttribute(each, "aria-selected", each.name === tab);
     const studied = this.#studyTab === tab ? (this.#study?.panel ?? []) : [];
-    const rows = [...(player.picture?.panel ?? []), ...studied];
+    const rows = [...(player.picture?.panel ?? []), ...(player.frame?.panel ?? []), ...studied];
     const layout = rows.map((row) => row.map(({ id }) => id)).join(";");
     if (layout !== this.#layout) this.#arrange(rows);
     this.#layout = layout;

@@ -82,6 +82,56 @@ export function paintPoints(brush) {
   pen.restore();
 }
 
+// Past this many points, a count beside each stack would be clutter.
+const COUNTED = 300;
+
+/** Says how many points share a spot, as only the top one shows. @param {Brush} brush */
+export function paintStacks(brush) {
+  const { pen, camera, rows, radius } = brush;
+  if (rows.length > COUNTED) return;
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  const spots = rows.map(([x, y]) => `${x} ${y}`);
+  for (const spot of spots) counts.set(spot, (counts.get(spot) ?? 0) + 1);
+  if (counts.size === rows.length) return;
+  brush.setFont(rows.length > 40 ? 10 : 13);
+  Object.assign(pen, {
+    fillStyle: brush.palette.color("ink"),
+    textAlign: "left",
+    textBaseline: "top",
+  });
+  rows.forEach((row, i) => {
+    const [count, [x, y]] = [counts.get(spots[i]) ?? 0, camera.toScreen(row)];
+    if (count > 1) pen.fillText(`×${count}`, x + radius, y + 0.6 * radius);
+    counts.delete(spots[i]);
+  });
+}
+
+/** On the plane itself, so that every picture of it has them. @param {Brush} brush @param {[string, string]} titles */
+export function paintClassNames(brush, titles) {
+  if (titles.every((title) => title.length <= 2)) return; // only "+1" and "−1"
+  const { pen, camera, unit } = brush;
+  brush.setFont(15);
+  Object.assign(pen, { textAlign: "left", textBaseline: "middle" });
+  const widest = Math.min(
+    camera.width / 3,
+    Math.max(...titles.map((title) => pen.measureText(title).width)),
+  );
+  const [line, left] = [20 * unit, camera.width - 8 - widest - 30 * unit];
+  const top = camera.height - 3.4 * line;
+  pen.beginPath();
+  pen.roundRect(left, top, widest + 30 * unit, 2.2 * line, 6);
+  brush.fill("paper", 0.82);
+  titles.forEach((title, i) => {
+    const [x, y, size] = [left + 12 * unit, top + (i + 0.6) * line, 5 * unit];
+    pen.beginPath();
+    if (i) pen.rect(x - size, y - size, 2 * size, 2 * size);
+    else brush.circle([x, y], 1.1 * size);
+    brush.fill(i ? "negative" : "positive");
+    pen.fillText(title, x + 11 * unit, y + 1, widest);
+  });
+}
+
 /**
  * Writes the sprites' solid pixels straight into the image, as thousands of draws miss a frame.
  * @param {Brush} brush @param {OffscreenCanvas[]} sprites @param {number} density

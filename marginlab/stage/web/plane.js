@@ -3,7 +3,7 @@
 import { Brush } from "./brush.js";
 import { BEHIND, OVER, UNDER } from "./marks.js";
 import { remembering } from "./memory.js";
-import { CROWD, paintAxes, paintPoints } from "./paper.js";
+import { CROWD, paintAxes, paintClassNames, paintPoints, paintStacks } from "./paper.js";
 
 /**
  * @typedef {object} Drawing
@@ -11,6 +11,7 @@ import { CROWD, paintAxes, paintPoints } from "./paper.js";
  * @property {Row[]} rows
  * @property {Mark[]} marks
  * @property {[string, string]} axes
+ * @property {[string, string]} classes
  */
 
 export class Plane {
@@ -28,7 +29,7 @@ export class Plane {
   }
 
   /** @param {Drawing} drawing @param {number} density device pixels to a CSS pixel */
-  paint({ camera, rows, marks, axes }, density) {
+  paint({ camera, rows, marks, axes, classes }, density) {
     const { palette } = this;
     const brushOn = (/** @type {HTMLCanvasElement} */ canvas) =>
       new Brush(prepared(canvas, camera, density), camera, palette, rows);
@@ -40,14 +41,18 @@ export class Plane {
       brush.copy(paper);
       paintMarks(brush, marks, UNDER);
     });
-    const points = this.#points.painted([...look, rows], brushOn, paintPoints);
-    return this.#whole.painted([model, points], brushOn, (brush) => {
+    const points = this.#points.painted([...look, rows], brushOn, (brush) => {
+      paintPoints(brush);
+      paintStacks(brush);
+    });
+    return this.#whole.painted([model, points, ...classes], brushOn, (brush) => {
       brush.copy(model);
       paintMarks(brush, marks, BEHIND);
       if (rows.length > CROWD) brush.pen.globalAlpha = 0.6; // or they would bury the boundary
       brush.copy(points);
       paintMarks(brush, marks, OVER);
       brush.finish();
+      paintClassNames(brush, classes);
     });
   }
 }

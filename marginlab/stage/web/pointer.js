@@ -27,6 +27,7 @@ export function listenToPointer(surface, stage) {
 
   /** @param {PointerEvent} event @param {Gesture} gesture */
   function begin(event, gesture) {
+    editor.suitTool();
     const touch = event.pointerType === "touch";
     const reach = stage.pointRadius + (touch ? 14 : 4);
     const other = event.shiftKey || event.button === 2;
@@ -44,8 +45,8 @@ export function listenToPointer(surface, stage) {
       gesture.drag = pan;
       gesture.tap = () => use(gesture.from);
     } else {
+      const added = { index: stage.store.rows.length };
       use(gesture.from);
-      const added = { index: stage.store.rows.length - 1 };
       if (tool === "add") gesture.drag = (pixel) => editor.move(added, pixel, gesture);
       if (tool === "erase" || tool === "probe") gesture.drag = use;
       if (tool === "spray") gesture.timer = window.setInterval(() => use(gesture.last), SPRAY_MS);

@@ -6,5 +6,5 @@ import { Store } from "./store.js";
 /** @type {Config} */
 const config = JSON.parse(document.getElementById("recording")?.textContent ?? "");
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
-const stage = new Stage(main, config, new Store(config.fields, config.scene), () => {});
+const stage = new Stage(main, config, new Store(config, config.scene), () => {});
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => stage.restyle());

@@ -70,7 +70,7 @@ function ask({ config, request }, job, more) {
 
 /** @param {Stage} stage @param {string} what @returns {Promise<{name: string, type: string, text: string}>} */
 function exported(stage, what) {
-  return ask(stage, "export", { what });
+  return ask(stage, "export", { what, study: what === "replay" ? stage.panel.study : undefined });
 }
 
 /** @param {Stage} stage @param {string} what */
@@ -149,7 +149,6 @@ async function openSceneFile(stage, chooser) {
   const text = await chooser.files?.[0]?.text();
   chooser.value = "";
   const { page, scene } = await ask(stage, "open", { scene: {}, text });
-  stage.store.replace(scene);
-  stage.store.page = page;
+  stage.store.replace(scene, page);
   if (page !== stage.config.page) stage.tellHost("page", page);
 }

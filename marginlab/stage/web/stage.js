@@ -21,6 +21,8 @@ const FEW_POINTS = 60;
 const REST_MS = 300;
 const PLANE_HELP =
   "The plane. Press Enter for a cursor, move it with the arrows, and press Enter to add a point.";
+const UNKEPT =
+  "These points fit no link, and this browser won't store them. To keep them, save the scene file.";
 
 export class Stage {
   #closing = new AbortController();
@@ -67,7 +69,8 @@ export class Stage {
       onProblem: (problem) => this.notices.problem(problem),
       onSlow: (slow) => this.root.classList.toggle("slow", slow),
     });
-    this.address = config.apart || config.recording ? undefined : new Address(store, signal);
+    const onUnkept = () => this.notices.say(UNKEPT, 0);
+    if (!config.apart && !config.recording) this.address = new Address(store, onUnkept, signal);
     this.updateParts = layOut(this);
     this.updateParts();
     this.#size = sizeOf(this.surface);
@@ -85,8 +88,10 @@ export class Stage {
     signal.addEventListener("abort", () => resizing.disconnect());
     document.fonts.ready.then(() => this.restyle());
 
-    if (config.recording) this.#onPicture(config.recording, store.revision);
-    else
+    if (config.recording) {
+      this.#onPicture(config.recording, store.revision);
+      if (config.recording.study) this.panel.onRecordedStudy(config.study);
+    } else
       this.client.refresh(
         (store.scene.points?.length ?? store.get("n")) <= FEW_POINTS ? "run" : "still",
       );
@@ -124,6 +129,7 @@ export class Stage {
       rows: this.store.rows,
       marks: this.player.marks,
       axes: this.axes,
+      classes: this.player.picture?.classes ?? ["+1", "−1"],
     };
   }
 
@@ -184,13 +190,17 @@ export class Stage {
     this.root.remove();
   }
 
-  /** @param {{rewound: boolean}} change */
-  #onChange({ rewound }) {
+  /** @param {{rewound: boolean, unseen?: string[]}} change */
+  #onChange({ rewound, unseen }) {
     this.#changedAt = performance.now();
     setAttribute(this.surface, "data-fresh", this.fresh);
     if (rewound) {
       this.player.pause();
       this.notices.say("");
+    }
+    if (unseen?.length) {
+      const labels = unseen.map((name) => this.store.fields[name].label);
+      this.notices.say(`That was a change on another page: ${labels.join(", ")}.`);
     }
     this.camera = this.#aimed();
     if (!this.config.recording) this.client.refresh();
@@ -207,8 +217,14 @@ export class Stage {
   }
 
   #onMove() {
-    if (this.fresh && !this.player.waiting) this.store.setStep(this.player.step);
+    if (!this.player.waiting) this.#noteStep();
     this.repaint();
+  }
+
+  /** A picture with nothing to play leaves the run's step as it is. */
+  #noteStep() {
+    const { player } = this;
+    if (this.fresh && player.picture?.steps !== 0) this.store.setStep(player.step);
   }
 
   /** @param {Picture} picture @param {number} revision */
@@ -218,25 +234,24 @@ export class Stage {
     if (picture.points && revision >= store.editedAt && this.#adopt(picture)) this.#answered = -1;
     if (picture.task?.solved && !this.player.picture?.task?.solved) this.tellHost("solved", true);
     this.player.load(picture);
-    if (this.fresh && (store.touched || revision || location.search))
-      this.address?.hold(picture.link);
+    if (this.fresh) this.address?.hold(picture.link);
     this.#paint();
     if (this.player.moving) this.repaint();
     if (this.player.picture?.whole) this.#onMove();
   }
 
   /** Takes the points that Python made. Says whether the view had to move. @param {Picture} picture */
-  #adopt({ points, locked, names }) {
+  #adopt({ points, locked, kept, moved }) {
     const { store, camera } = this;
-    store.rows = rowsOf(/** @type {Packed} */ (points));
-    Object.assign(store, { locked, names });
+    const rows = rowsOf(/** @type {Packed} */ (points));
+    store.shown = { rows, locked, kept, moved: moved && { ...moved, from: rowsOf(moved.from) } };
     const source = store.scene.points ?? store.get("dataset");
     if (source !== this.#fitDataset || !camera.holds(store.rows)) this.#fit = undefined;
     this.#fitDataset = source;
     this.camera = this.#aimed();
-    const moved = this.camera !== camera && !this.config.recording;
-    if (moved) this.client.refresh();
-    return moved;
+    const turned = this.camera !== camera && !this.config.recording;
+    if (turned) this.client.refresh();
+    return turned;
   }
 
   /** The camera for the scene's view and the plane's size: the same object if neither changed. @returns {Camera} */
@@ -247,7 +262,7 @@ export class Stage {
       store.scene.view ??
       (this.#fit ??= fitted(
         store.rows,
-        Boolean((store.scene.points ? store.scene : store.names).features),
+        Boolean((store.scene.points ? store.scene : store.shown.kept).features),
       ));
     const [width, height] = this.#size;
     /** @type {Camera | undefined} */
@@ -264,7 +279,7 @@ export class Stage {
     if (player.moving) {
       player.advance(Math.min(0.1, this.#lastTick ? (now - this.#lastTick) / 1000 : 0.016));
       if (player.moving) this.repaint();
-      if (this.fresh) this.store.setStep(player.step);
+      this.#noteStep();
     }
     this.#lastTick = player.moving ? now : 0;
     this.#paint();

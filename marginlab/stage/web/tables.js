@@ -1,8 +1,9 @@
 // Tables, a page of rows at a time: the steps of a run, and the points themselves.
 
+import { answerTo } from "./api.js";
 import { numbers } from "./arrays.js";
 import { controls, numberBox } from "./controls.js";
-import { button, clamp, el, format, setAttribute, setText } from "./dom.js";
+import { button, clamp, el, format, parseNumber, setAttribute, setText } from "./dom.js";
 import { icon } from "./icons.js";
 
 /** @typedef {import("./stage.js").Stage} Stage */
@@ -119,11 +120,7 @@ export function pointTable(stage) {
   const extras = () => player.frame?.columns ?? [];
   /** @type {(label: string, use: (value: number) => void) => ReturnType<typeof numberBox>} */
   const coordinate = (label, use) =>
-    numberBox(
-      label,
-      (value) => (Math.abs(value) <= 1e90 ? use(value) : notices.say(NOT_A_NUMBER)),
-      15,
-    );
+    numberBox(label, (value) => (isCoordinate(value) ? use(value) : notices.say(NOT_A_NUMBER)), 15);
 
   const table = new Table("Points", update, (width) => {
     let index = 0;
@@ -160,26 +157,59 @@ export function pointTable(stage) {
     if (!stage.camera.holds(store.rows)) stage.fit();
   }
 
-  const typed = [NaN, NaN];
-  const boxes = ["x₁", "x₂"].map((name, axis) => {
-    const box = coordinate(`${name} of a new point`, (value) => box.show((typed[axis] = value)));
-    box.element.placeholder = name;
-    return box;
+  const boxes = ["x₁", "x₂"].map((name) => {
+    const onkeydown = (/** @type {KeyboardEvent} */ { key, shiftKey }) => {
+      if (key !== "Enter") return;
+      const empty = boxes.find((box) => !box.value.trim());
+      if (empty) empty.focus();
+      else add(shiftKey ? -editor.label : editor.label);
+    };
+    const named = { "aria-label": `${name} of a new point`, placeholder: name };
+    return el("input", { type: "text", autocomplete: "off", ...named, onkeydown });
   });
-  const add = (/** @type {number} */ label) => {
-    if (typed.some(Number.isNaN))
-      return notices.say("Type both coordinates of the new point first.");
-    setRows([...store.rows, [typed[0], typed[1], label]]);
+
+  /** @param {number} label */
+  function add(label) {
+    const [x, y] = boxes.map((box) => parseNumber(box.value));
+    const wrong = boxes.find((_, axis) => !isCoordinate([x, y][axis]));
+    (wrong ?? boxes[0]).focus();
+    if (wrong)
+      return notices.say(wrong.value.trim() ? NOT_A_NUMBER : "Type both coordinates first.");
+    append([[x, y, label]]);
+    for (const box of boxes) box.value = "";
+  }
+
+  /** @param {Row[]} rows */
+  function append(rows) {
+    setRows([...store.rows, ...rows]);
     table.page = Infinity;
-    boxes.forEach((box, axis) => box.show((typed[axis] = NaN)));
-    boxes[0].element.focus();
-  };
+  }
+
+  /** Anything but one number is rows, for the file reader. @param {ClipboardEvent} event */
+  async function onpaste(event) {
+    const text = event.clipboardData?.getData("text") ?? "";
+    if (!text.trim() || !Number.isNaN(parseNumber(text))) return;
+    event.preventDefault();
+    const request = {
+      text,
+      label: editor.label,
+      classes: store.scene.classes ?? store.shown.kept.classes,
+    };
+    try {
+      const { rows, notice } = await answerTo(`${stage.config.api}/paste`, request);
+      append(rows);
+      if (!store.locked) notices.say(notice, 12);
+    } catch (error) {
+      notices.say(/** @type {Error} */ (error).message, 0);
+    }
+  }
   const adders = [button("Add as +1", () => add(1)), button("Add as −1", () => add(-1))];
   const adder = el(
     "div",
     { class: "cluster" },
-    ...boxes.map((box) => box.element),
+    ...boxes,
     ...adders,
+    el("small", {}, "or paste rows"),
     table.pager,
   );
   const recipe = controls(
@@ -193,7 +223,12 @@ export function pointTable(stage) {
     const titles = ["i", ...stage.axes, "y", ...extras().map((column) => column.title), "erase"];
     table.show(titles, store.rows.length);
   }
-  return { element: el("div", { class: "points" }, recipe.element, table.element, adder), update };
+  return {
+    element: el("div", { class: "points", onpaste }, recipe.element, table.element, adder),
+    update,
+  };
 }
 
-const NOT_A_NUMBER = "That isn't a number. Type one like 2, -0.5 or 1e-3, with no thousands mark.";
+const isCoordinate = (/** @type {number} */ value) => Math.abs(value) <= 1e90;
+const NOT_A_NUMBER =
+  "That isn't a number. Type one like 2, -0.5, 1/3 or 1e-3, with no thousands mark.";

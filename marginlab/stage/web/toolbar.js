@@ -73,7 +73,8 @@ export function toolbar(stage) {
       setHidden(tools.pick, !picture.pick);
       setAttribute(tools.pick, "title", picture.pick?.label ?? "");
       setHidden(tools.probe, !picture.probe);
-      if (picture.pick?.urgent && !urged) editor.tool = "pick";
+      // Not while points are being placed, of which the first also makes the page ask for a pick.
+      if (picture.pick?.urgent && !urged && !store.editing) editor.tool = "pick";
       urged = Boolean(picture.pick?.urgent);
       if (tools[editor.tool].hidden) editor.tool = "add";
     }

@@ -14,7 +14,8 @@ interface Field {
   help: string;
   default: any;
   when: Record<string, any[]>;
-  role: "recipe" | "data" | "setting" | "look";
+  role: "recipe" | "data" | "setting" | "look" | "place";
+  resets: string[];
   tied: boolean;
   low: number;
   high: number;
@@ -42,7 +43,10 @@ interface Config {
   fields: Record<string, Field>;
   controls: Control[];
   advanced: Control[];
+  reminders: Control[];
   tabs: Record<string, string>;
+  /** For each page, the name of each tab's run, with "" for the rest. */
+  runs: Record<string, Record<string, string>>;
   fixed: Scene;
   glossary: Record<string, string>;
   scene: Scene;
@@ -61,6 +65,8 @@ interface Config {
   play?: boolean;
   /** A finished answer, for a replay with no server. */
   recording?: Picture;
+  /** The results of the recording's study, as far as they had come. */
+  study?: Progress;
 }
 
 interface Mark {
@@ -93,6 +99,8 @@ interface Frame {
   captions: Record<string, string>;
   /** For each chart's id and trace number, the properties that this frame changes. */
   traces: Record<string, Record<string, object>>;
+  /** Blocks that are about this step alone. */
+  panel: Block[][];
 }
 
 interface Block {
@@ -116,7 +124,14 @@ interface Picture {
   panel: Block[][];
   notes: Record<string, string>;
   reciprocals: Record<string, { label: string; product: number }>;
-  pick?: { field: string; label: string; keep?: number; current: number[]; urgent: boolean };
+  pick?: {
+    field: string;
+    label: string;
+    keep?: number;
+    current: number[];
+    urgent: boolean;
+    stepwise: boolean;
+  };
   probe?: string;
   study?: string;
   link?: string;
@@ -124,8 +139,11 @@ interface Picture {
   task?: { html: string; solved: boolean };
   locked: boolean;
   pace?: number;
-  /** The fields that name the features and classes of `points`. */
-  names: Scene;
+  tab: string;
+  /** The fields that go with `points`, to keep when they are edited. */
+  kept: Scene;
+  /** The points before Squeeze and Shift, and how far those carry each class. */
+  moved?: { from: Packed; positive: Pair; negative: Pair };
   /** Values for fields whose default depends on the scene. */
   defaults: Scene;
   axes: [string, string];
