@@ -7,11 +7,11 @@ from pathlib import Path
 import streamlit as st
 from starlette.middleware import Middleware
 
-import marginlab.stage  # noqa: F401  (loaded now, so that the first visitor doesn't wait for it)
-from marginlab.launch import announce
-from marginlab.server.api import Api
-from marginlab.server.routes import SameOrigin, routes
-from marginlab.shell import show_page
+import marginlab.hosts.streamlit.stage  # noqa: F401  (loaded now, so that the first visitor doesn't wait for it)
+from marginlab.hosts.streamlit.launch import announce
+from marginlab.hosts.streamlit.server.api import Api
+from marginlab.hosts.streamlit.server.routes import SameOrigin, routes
+from marginlab.hosts.streamlit.shell import show_page
 
 
 def main() -> None:

@@ -19,9 +19,9 @@ from threadpoolctl import threadpool_limits
 
 import core
 from core.datasets import make_dataset
-from marginlab.jobs import run_job
 from marginlab.reading import Choices, read_table, select
-from marginlab.views import VIEWS
+from marginlab.service import respond
+from marginlab.views.pages import VIEWS
 
 Row = dict[str, Any]
 # Given a size, prepares the input and returns the work to time.
@@ -31,8 +31,11 @@ STEPS = 1000
 
 def posted(job: str, page: str, scene: dict[str, object], **more: str) -> Chore:
     def work(n: int) -> object:
-        result = run_job(job, orjson.dumps({"page": page, "scene": scene | {"n": n}, **more}))
-        return result if isinstance(result, bytes) else deque(result, maxlen=1)
+        replies = respond(job, orjson.dumps({"page": page, "scene": scene | {"n": n}, **more}))
+        ((kind, payload),) = deque(replies, maxlen=1)
+        if kind != "last":
+            raise RuntimeError(payload.decode())
+        return payload
 
     return lambda n: partial(work, n)
 

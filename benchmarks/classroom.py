@@ -14,9 +14,9 @@ import psutil
 from benchmarks.harness import FEW_OPEN_FILES, MARGINLAB, Server, running
 from benchmarks.student import Student, open_session
 from core.datasets import make_dataset
-from marginlab.limits import MAX_KERNEL_ROWS, MAX_ROWS
-from marginlab.server.api import QUICK_POINTS
-from marginlab.server.open_files import raise_open_file_limit
+from marginlab.hosts.streamlit.server.api import QUICK_POINTS
+from marginlab.hosts.streamlit.server.open_files import raise_open_file_limit
+from marginlab.scene.limits import MAX_KERNEL_ROWS, MAX_ROWS
 
 STUDENTS, POINTS = 100, 200
 LINK = f"dataset=moons&n={POINTS}&kernel=rbf"

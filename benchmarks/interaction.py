@@ -16,10 +16,10 @@ import numpy as np
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.harness import ROOT, Server, launch_chromium, running
+from marginlab.hosts.streamlit.shell import PAGES
 from marginlab.scene.links import to_link
 from marginlab.scene.points import Points
 from marginlab.scene.table import Scene
-from marginlab.shell import PAGES
 
 Row = dict[str, Any]
 SVMJS = ROOT / ".ci" / "node_modules" / "svm" / "lib" / "svm.js"

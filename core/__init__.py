@@ -1,12 +1,12 @@
 """The mathematics of the perceptron and the SVM, in NumPy alone."""
 
 from core.bound import Bound, mistake_bound
-from core.hulls import hull, hull_overlap
+from core.geometry.hulls import hull, hull_overlap
+from core.geometry.separability import NotSeparable
 from core.kernels import KERNELS, LINEAR, RBF, Kernel, Laplacian, Linear, Polynomial, Sigmoid
 from core.model import KernelModel, LinearModel, Model
 from core.problem import InvalidInput
 from core.rounding import without_noise
-from core.separability import NotSeparable
 from core.solvers.coordinate_ascent import coordinate_ascent
 from core.solvers.perceptron import kernel_perceptron, pla, pocket
 from core.solvers.smo import smo

@@ -7,6 +7,7 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import ArrayLike
 
+from core.geometry.separability import best_separator, separator_along
 from core.problem import (
     EPS,
     Floats,
@@ -18,7 +19,6 @@ from core.problem import (
     frozen,
     labelled,
 )
-from core.separability import best_separator, separator_along
 
 
 @dataclass(frozen=True, eq=False)

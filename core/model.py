@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core.kernels import Kernel
-from core.monomials import monomials, polynomial_grid
+from core.kernels.monomials import monomials, polynomial_grid
 from core.problem import Floats, Indices, InvalidInput, as_points, finite
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from core.problem import Floats, Indices, InvalidInput, as_count, frozen, labelled
+from core.problem import Floats, Indices, InvalidInput, Mask, as_count, frozen, labelled
 from core.seeds import random_stream
 
 
@@ -25,6 +25,11 @@ class Roc:
     false_positive_rate: Floats
     true_positive_rate: Floats
     auc: float
+
+
+def misclassified(margins: Floats) -> Mask:
+    """Which of the yᵢf(xᵢ) are errors: those on the wrong side, and those on the boundary."""
+    return margins <= 0
 
 
 def error(y: ArrayLike, f: ArrayLike) -> float:

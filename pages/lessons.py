@@ -1,3 +1,3 @@
-from marginlab.lesson_page import show_lessons
+from marginlab.hosts.streamlit.lesson_page import show_lessons
 
 show_lessons()

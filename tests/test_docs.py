@@ -4,8 +4,8 @@ import re
 import pytest
 
 from benchmarks.harness import ROOT
-from marginlab.builtin import TITLES
 from marginlab.lessons.shelf import library
+from marginlab.scene.builtin import TITLES
 from marginlab.scene.links import from_file
 from marginlab.scene.table import FIELDS
 

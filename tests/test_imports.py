@@ -1,4 +1,4 @@
-"""Imports run one way: pages → Streamlit modules → plain modules → core. Each is declared."""
+"""Imports run one way between the folders, and each library is declared."""
 
 import ast
 import re
@@ -10,10 +10,19 @@ import pytest
 
 from benchmarks.harness import ROOT
 
-WITH_STREAMLIT = {
-    f"marginlab.{name}"
-    for name in ("shell", "stage", "launch", "import_form", "importing", "lesson_page")
-}
+# Each folder may import those above it, and those on its own line.
+LAYERS = [
+    {"core"},
+    {"marginlab.web"},
+    {"marginlab.scene"},
+    {"marginlab.picture"},
+    {"marginlab.views"},
+    {"marginlab.lessons", "marginlab.reading", "marginlab.exporting"},
+    {"marginlab.service"},
+    {"marginlab.hosts"},
+    {"marginlab.cli"},
+]
+SOURCES = sorted(path for name in ("core", "marginlab") for path in (ROOT / name).rglob("*.py"))
 
 
 def imports(path):
@@ -57,12 +66,20 @@ def test_core_needs_only_numpy():
     assert used - sys.stdlib_module_names == {"core", "numpy"}
 
 
-@pytest.mark.parametrize("path", sorted((ROOT / "marginlab").rglob("*.py")), ids=lambda p: p.name)
-def test_plain_modules_stay_clear_of_streamlit(path):
+def layer_of(module):
+    folder = start(module, 2 if module.startswith("marginlab") else 1)
+    return next((k for k, layer in enumerate(LAYERS) if folder in layer), None)
+
+
+@pytest.mark.parametrize("path", SOURCES, ids=lambda path: path.relative_to(ROOT).as_posix())
+def test_imports_run_one_way_and_only_its_host_knows_streamlit(path):
     module = ".".join(path.relative_to(ROOT).with_suffix("").parts)
+    if path.parent.name == "marginlab":
+        assert path.stem in ("__init__", "__main__")
+        return
+    used = set(imports(path))
+    assert all((layer_of(name) or 0) <= layer_of(module) for name in used)
     barred = {"app", "pages", "tests", "benchmarks"}
-    if start(module, 2) not in WITH_STREAMLIT:
-        barred |= {"streamlit", *WITH_STREAMLIT}
-    if module == "marginlab.cli":  # it starts the app, and imports this only to do so
-        barred.remove("marginlab.launch")
-    assert not barred & {start(name, parts) for name in imports(path) for parts in (1, 2)}
+    if not module.startswith("marginlab.hosts.streamlit"):
+        barred |= {"streamlit", "starlette"}
+    assert not barred & {start(name, 1) for name in used}

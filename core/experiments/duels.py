@@ -8,8 +8,8 @@ from functools import lru_cache
 from core.experiments.partial import Partial, Row, run_seeds, tabulate
 from core.experiments.splits import Source, Split, drawn
 from core.experiments.updates import MAX_STEPS
+from core.geometry.separability import NotSeparable
 from core.problem import Floats, Indices, Mask, as_count
-from core.separability import NotSeparable
 from core.solvers.perceptron import pla, pocket
 from core.steps import record
 from core.svm import fit_svm

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from core.geometry.separability import NotSeparable, require_separable
 from core.kernels import Kernel, Linear
 from core.model import LinearModel
 from core.objective import hinge, intercept_range, upper_bound
 from core.problem import EPS, Floats, frozen, labelled
-from core.separability import NotSeparable, require_separable
 from core.solvers.gram import Gram
 from core.solvers.progress import SvmStep, as_lambda
 from core.steps import Stop, counted

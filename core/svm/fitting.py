@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from core.geometry.separability import require_separable
 from core.kernels import LINEAR, Kernel
 from core.objective import upper_bound
 from core.problem import Floats, InvalidInput, as_number, labelled
-from core.separability import require_separable
 from core.svm.certificate import Fit, certify, measure
 from core.svm.indefinite import MAX_CHECKED, climb, is_psd
 from core.svm.spaces import Solution, space_of

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from core.kernels import Kernel, Linear, Polynomial
+from core.kernels.monomials import monomials
 from core.model import KernelModel, LinearModel, Model, PolynomialModel
-from core.monomials import monomials
 from core.problem import EPS, Floats, Indices, InvalidInput, finite, frozen
 from core.svm.systems import FeatureSystem, GramSystem, LargeGramSystem, System
 

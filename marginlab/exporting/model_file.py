@@ -15,10 +15,10 @@ from core.problem import Floats, as_points
 from core.scaling import Standardizer
 from core.solvers.mistakes import MistakeStep
 from core.solvers.progress import SvmStep
-from marginlab.ask import Ask
-from marginlab.picture import View
-from marginlab.timeline import Result, State
-from marginlab.views.svm_numbers import SvmNumbers
+from marginlab.scene.setup import Setup
+from marginlab.views.svm.numbers import SvmNumbers
+from marginlab.views.timeline import Result, State
+from marginlab.views.view import View
 
 FORMAT = "marginlab-model"
 # A reader of version 1 would take a standardised model for a raw one, so it must refuse these.
@@ -41,36 +41,36 @@ class StandardizedModel:
         return self.model.decision(self.standardize(points) if points.shape[1] == d else points)
 
 
-def model_json(view: View[Any], ask: Ask) -> str:
+def model_json(view: View[Any], setup: Setup) -> str:
     """The model of the frame shown."""
-    run = view.run(ask)
-    state = run.states[run.index_at(ask.scene.step)]
+    run = view.run(setup)
+    state = run.states[run.index_at(setup.scene.step)]
     status = run.stop.status if run.stop and state is run.states[-1] else "step_limit"
-    scaling = ask.standardizer
+    scaling = setup.standardizer
     document = {
         "format": FORMAT,
         "version": STANDARDIZED if scaling else PLAIN,
         "made_by": state.call.function if state.call else "hand",
-        "features": ask.features,
-        "classes": ask.names.get("classes", ("+1", "-1")),
+        "features": setup.features,
+        "classes": setup.names.get("classes", ("+1", "-1")),
         **(
             {"means": scaling.mean.tolist(), "deviations": scaling.scale.tolist()}
             if scaling
             else {}
         ),
-        **_parameters(state.model(ask)),
-        **_about(ask, state, status),
+        **_parameters(state.model(setup)),
+        **_about(setup, state, status),
     }
     return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
 
 
-def _about(ask: Ask, state: State[Result], status: str) -> dict[str, object]:
+def _about(setup: Setup, state: State[Result], status: str) -> dict[str, object]:
     result = state.result
     if isinstance(result, MistakeStep):
         return {"status": status, "updates": result.t, "train_errors": result.errors}
     if not isinstance(result, core.Fit | SvmStep):
         return {"status": None}
-    svm = SvmNumbers.of(ask, State(state.t, state.call, result))
+    svm = SvmNumbers.of(setup, State(state.t, state.call, result))
     stage = (
         {"status": result.status}
         if isinstance(result, core.Fit)
@@ -78,7 +78,7 @@ def _about(ask: Ask, state: State[Result], status: str) -> dict[str, object]:
     )
     return stage | {
         "lambda": svm.lam,
-        "C": upper_bound(len(ask.y), svm.lam) if svm.lam else None,
+        "C": upper_bound(len(setup.y), svm.lam) if svm.lam else None,
         "objective": None if svm.norm is None else svm.objective,
         "gap": svm.gap,
         "c": None if svm.c is None else svm.c.tolist(),

@@ -1,16 +1,18 @@
 """One HTML file that replays a run with no server: the stage's own code and a finished answer."""
 
 import base64
+import posixpath
+import re
 from dataclasses import replace
 
 import numpy as np
 
-from marginlab import marks, wire
-from marginlab.answers import answer, on_page
-from marginlab.ask import Ask
-from marginlab.assets import PLOTLY_JS, WEB, styles
-from marginlab.stage_config import stage_config
-from marginlab.views import VIEWS
+from marginlab.picture import marks, wire
+from marginlab.scene.setup import Setup
+from marginlab.views.answers import answer, on_page
+from marginlab.views.config import stage_config
+from marginlab.views.pages import VIEWS
+from marginlab.web import WEB, plotly_js, styles
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -28,18 +30,18 @@ _PAGE = """<!doctype html>
 """
 
 
-def replay_page(page: str, ask: Ask, study: object) -> str:
+def replay_page(page: str, setup: Setup, study: object) -> str:
     """`study` is the open tab's experiment as far as the stage has it, so none is run again."""
     view = VIEWS[page]
-    tab = "" if ask.scene.tab == "points" else ask.scene.tab  # that table is for editing
-    scene = replace(ask.scene, tab=tab, view=ask.viewport, present=False)
+    tab = "" if setup.scene.tab == "points" else setup.scene.tab  # that table is for editing
+    scene = replace(setup.scene, tab=tab, view=setup.viewport, present=False)
     # The file may be opened in a window of another shape, so the field reaches further.
-    middle, size = marks.centre(ask.viewport), marks.extent(ask.viewport)
+    middle, size = marks.centre(setup.viewport), marks.extent(setup.viewport)
     wide = np.column_stack([middle - 0.7 * size, middle + 0.7 * size]).ravel()
-    ask = on_page(view, Ask(scene, ask.viewport, whole=True, reach=tuple(wide.tolist())))
-    recording = answer(view, ask)
+    setup = on_page(view, Setup(scene, setup.viewport, whole=True, reach=tuple(wide.tolist())))
+    recording = answer(view, setup)
     study = study if "study" in recording and isinstance(study, dict) else None
-    config = stage_config(page, ask.scene) | {"recording": recording, "study": study}
+    config = stage_config(page, setup.scene) | {"recording": recording, "study": study}
     charted = study or any(block["kind"] == "chart" for row in recording["panel"] for block in row)
     return _PAGE.format(
         title=view.title,
@@ -47,15 +49,21 @@ def replay_page(page: str, ask: Ask, study: object) -> str:
         modules=wire.encode({"imports": _modules()}).decode(),
         # A name that holds "</script>" must not end the element.
         config=wire.encode(config).decode().replace("<", "\\u003c"),
-        plotly=PLOTLY_JS.read_text(encoding="utf-8") if charted else "",
+        plotly=plotly_js().read_text(encoding="utf-8") if charted else "",
     )
 
 
 def _modules() -> dict[str, str]:
     """Each module as a data: address. These have no folder, so imports go by name instead."""
-    sources = {path.name: path.read_bytes() for path in WEB.glob("*.js")}
-    return {
-        f"marginlab/{name}": "data:text/javascript;base64,"
-        + base64.b64encode(source.replace(b'from "./', b'from "marginlab/')).decode()
-        for name, source in sorted(sources.items())
-    }
+    modules = {}
+    for path in sorted(WEB.rglob("*.js")):
+        name = f"marginlab/{path.relative_to(WEB).as_posix()}"
+        source = _by_name(path.read_text(encoding="utf-8"), posixpath.dirname(name))
+        modules[name] = "data:text/javascript;base64," + base64.b64encode(source.encode()).decode()
+    return modules
+
+
+def _by_name(source: str, folder: str) -> str:
+    return re.sub(
+        r'(?<=from ")\.[^"]+', lambda path: posixpath.normpath(f"{folder}/{path[0]}"), source
+    )

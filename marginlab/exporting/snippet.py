@@ -10,9 +10,9 @@ import core
 from core.solvers.mistakes import MistakeStep
 from core.solvers.perceptron import PocketStep
 from core.steps import Step
-from marginlab.ask import Ask
-from marginlab.picture import NoRun, View
-from marginlab.timeline import Call, Result, State
+from marginlab.scene.setup import Setup
+from marginlab.views.timeline import Call, Result, State
+from marginlab.views.view import NoRun, View
 
 _MOST_NUMBERS_INLINE = 2000
 _SVC_KERNELS: dict[type, str] = {
@@ -24,35 +24,35 @@ _SVC_KERNELS: dict[type, str] = {
 _SVC_REACH = 1e5
 
 
-def python_code(view: View[Any], ask: Ask) -> str:
+def python_code(view: View[Any], setup: Setup) -> str:
     try:
-        run = view.run(ask)
+        run = view.run(setup)
     except NoRun as obstacle:
-        return _program(ask, obstacle.call, _refusal(obstacle.call))
-    state = run.states[run.index_at(ask.scene.step)]
-    return _program(ask, state.call, _with_core(ask, state), _with_scikit_learn(ask, state))
+        return _program(setup, obstacle.call, _refusal(obstacle.call))
+    state = run.states[run.index_at(setup.scene.step)]
+    return _program(setup, state.call, _with_core(setup, state), _with_scikit_learn(setup, state))
 
 
-def _program(ask: Ask, call: Call | None, ours: str, *more: str) -> str:
+def _program(setup: Setup, call: Call | None, ours: str, *more: str) -> str:
     home = "core"
     if kernel := call and call.options.get("kernel"):
         home = home if hasattr(core, type(kernel).__name__) else type(kernel).__module__
         ours = f"kernel = {home}.{kernel!r}\n{ours}"
-    parts = [f"import numpy as np\n\nimport {home}", _data(ask), ours, *filter(None, more)]
+    parts = [f"import numpy as np\n\nimport {home}", _data(setup), ours, *filter(None, more)]
     return "\n\n".join(parts) + "\n"
 
 
-def _data(ask: Ask) -> str:
-    if ask.X.size > _MOST_NUMBERS_INLINE:
+def _data(setup: Setup) -> str:
+    if setup.X.size > _MOST_NUMBERS_INLINE:
         source = "# Save the points first, with Share > Points (CSV).\n"
         source += (
             'rows = np.loadtxt("marginlab-points.csv", delimiter=",", skiprows=1, encoding="utf-8")'
         )
     else:
-        rows = "".join(f"    {row},\n" for row in ask.points.rows())
+        rows = "".join(f"    {row},\n" for row in setup.points.rows())
         source = f"rows = np.array([\n{rows}])"
     source += "\nX, y = rows[:, :-1], rows[:, -1]"
-    if scaling := ask.standardizer:
+    if scaling := setup.standardizer:
         source += (
             "\n# These are standardised. For raw points Z, use model.decision((Z - mean) / scale)."
             f"\nmean = np.array({scaling.mean.tolist()})"
@@ -75,15 +75,15 @@ def _refusal(call: Call) -> str:
     )
 
 
-def _with_core(ask: Ask, state: State[Result]) -> str:
+def _with_core(setup: Setup, state: State[Result]) -> str:
     result = state.result
     if state.call is None:
-        line = state.model(ask)
+        line = state.model(setup)
         assert line.w is not None
         return (
             f"from core.losses import objective\n\n"
             f"model = core.LinearModel(np.array({line.w.tolist()}), {line.b!r})\n"
-            f'print(objective(model, X, y, {ask.scene.lam}, "hinge"), model.w, model.b)'
+            f'print(objective(model, X, y, {setup.scene.lam}, "hinge"), model.w, model.b)'
         )
     if not isinstance(result, Step):
         return (
@@ -101,27 +101,27 @@ def _with_core(ask: Ask, state: State[Result]) -> str:
     return code
 
 
-def _with_scikit_learn(ask: Ask, state: State[Result]) -> str:
+def _with_scikit_learn(setup: Setup, state: State[Result]) -> str:
     """Only where it gives the same model. Otherwise a comment says why it would not."""
     call, result = state.call, state.result
     if call is None:
         return ""
     if isinstance(result, core.Fit):
-        return _svc(ask, call, result)
+        return _svc(setup, call, result)
     if call.function == "pla" and isinstance(result, MistakeStep) and not result.errors:
-        return _perceptron(ask, call, state.t)
+        return _perceptron(setup, call, state.t)
     missing = {"pocket": "pocket", "kernel_perceptron": "kernel perceptron"}
     return f"# scikit-learn has no {missing.get(call.function, 'way to stop at this step')}."
 
 
-def _perceptron(ask: Ask, call: Call, updates: int) -> str:
+def _perceptron(setup: Setup, call: Call, updates: int) -> str:
     options = call.options
     if (options["order"], options["sign0"]) != ("cyclic", "mistake"):
         return "# scikit-learn's Perceptron has only the default order and sign(0)."
-    if ask.y.min() == ask.y.max():
+    if setup.y.min() == setup.y.max():
         return "# scikit-learn's Perceptron needs both classes."
-    in_binary = not np.modf(1024 * np.append(ask.X, options["rate"]))[0].any()
-    if not in_binary and any(step.score == 0 for step in islice(call.on(ask), 2, None)):
+    in_binary = not np.modf(1024 * np.append(setup.X, options["rate"]))[0].any()
+    if not in_binary and any(step.score == 0 for step in islice(call.on(setup), 2, None)):
         return "# A point scores exactly 0 on the way, which scikit-learn may round either way."
     return (
         "# The same in scikit-learn, whose intercept is -b.\n"
@@ -132,11 +132,11 @@ def _perceptron(ask: Ask, call: Call, updates: int) -> str:
     )
 
 
-def _svc(ask: Ask, call: Call, fit: core.Fit) -> str:
+def _svc(setup: Setup, call: Call, fit: core.Fit) -> str:
     kernel, lam = call.options["kernel"], call.options["lam"]
     if fit.status != "optimal":
         return "# No optimum is proved here, so scikit-learn's SVC would give another model."
-    if fit.c.sum() * kernel.diagonal(ask.X).max() > _SVC_REACH:
+    if fit.c.sum() * kernel.diagonal(setup.X).max() > _SVC_REACH:
         return "# scikit-learn's SVC is not accurate with numbers as large as this fit needs."
     named = _SVC_KERNELS.get(type(kernel), "kernel=kernel").format(k=kernel)
     C = f"C = 1 / (2 * len(y) * {lam})"

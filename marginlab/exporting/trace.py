@@ -6,24 +6,26 @@ from typing import Any
 import core
 from core.solvers.perceptron import PocketStep
 from core.steps import Step
-from marginlab.ask import Ask
-from marginlab.picture import View
-from marginlab.spreadsheet import TraceRow, model_cells, table_csv, trace_row
-from marginlab.timeline import Result, State
+from marginlab.exporting.spreadsheet import TraceRow, model_cells, table_csv, trace_row
+from marginlab.scene.setup import Setup
+from marginlab.views.timeline import Result, State
+from marginlab.views.view import View
 
 # A step of a dual solver holds numbers for every point. A longer run is thinned to fit.
 _MOST_NUMBERS = 10_000_000
 _MOST_ROWS = 100_000
 
 
-def trace_of(view: View[Any], ask: Ask) -> str:
-    keep = min(_MOST_ROWS, _MOST_NUMBERS // len(ask.y))
-    rows = [_row(ask, state) for state in view.run(replace(ask, whole=True, keep=keep)).traced()]
+def trace_of(view: View[Any], setup: Setup) -> str:
+    keep = min(_MOST_ROWS, _MOST_NUMBERS // len(setup.y))
+    rows = [
+        _row(setup, state) for state in view.run(replace(setup, whole=True, keep=keep)).traced()
+    ]
     header = list({name: None for row in rows for name in row})
     return table_csv([header, *([row.get(name) for name in header] for row in rows)]).decode()
 
 
-def _row(ask: Ask, state: State[Result]) -> TraceRow:
+def _row(setup: Setup, state: State[Result]) -> TraceRow:
     result = state.result
     row: TraceRow = {"solver": state.call.solver} if state.call and state.call.solver else {}
     row |= trace_row(result) if isinstance(result, Step) else {"t": state.t}
@@ -31,7 +33,7 @@ def _row(ask: Ask, state: State[Result]) -> TraceRow:
         row |= {"lambda": result.lam, "gap": result.gap, "support_vectors": len(result.support)}
         if result.gap is not None:
             row |= {"primal": result.objective, "norm": result.norm}
-    row |= model_cells(state.model(ask))
+    row |= model_cells(state.model(setup))
     if isinstance(result, PocketStep):
         now = {"errors": result.current.errors, **model_cells(result.current.model)}
         row |= {f"pla_{name}": value for name, value in now.items()}

@@ -14,12 +14,12 @@ from core.experiments import RandomTargets, finished, pla_against_svm
 from core.features import gram_eigenvalues
 from core.rounding import snapped
 from core.solvers.perceptron import PocketStep
-from marginlab.ask import Ask
-from marginlab.timeline import State
-from marginlab.views.risk_scores import Scores
+from marginlab.scene.setup import Setup
+from marginlab.views.risk.scores import Scores
 from marginlab.views.runs import MAX_SECONDS, perceptron_call, pla_budget
-from marginlab.views.svm_film import optimum
-from marginlab.views.svm_numbers import SvmNumbers
+from marginlab.views.svm.numbers import SvmNumbers
+from marginlab.views.svm.run import optimum
+from marginlab.views.timeline import State
 
 _DUELS = 200
 
@@ -27,8 +27,8 @@ _DUELS = 200
 class Measured:
     """A scene's results, each worked out when it is first needed."""
 
-    def __init__(self, ask: Ask) -> None:
-        self.ask = ask
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
 
     def __getitem__(self, name: str) -> float:
         """NaN where the quantity doesn't exist, which meets no condition."""
@@ -40,9 +40,9 @@ class Measured:
     @cached_property
     def run(self) -> core.Run[PocketStep]:
         """PLA with its pocket, up to the scene's step."""
-        ask, step = self.ask, self.ask.scene.step
-        solver = perceptron_call(ask, "pocket", rate=ask.scene.rate).on(ask)
-        budget = pla_budget(ask) if step is None else min(step, pla_budget(ask))
+        setup, step = self.setup, self.setup.scene.step
+        solver = perceptron_call(setup, "pocket", rate=setup.scene.rate).on(setup)
+        budget = pla_budget(setup) if step is None else min(step, pla_budget(setup))
         return core.record(solver, max_steps=budget, max_seconds=MAX_SECONDS, keep=2)
 
     @property
@@ -51,51 +51,51 @@ class Measured:
 
     @cached_property
     def bound(self) -> core.Bound:
-        return core.mistake_bound(self.ask.X, self.ask.y)
+        return core.mistake_bound(self.setup.X, self.setup.y)
 
     @cached_property
     def optimum(self) -> State[core.Fit]:
-        return optimum(self.ask)
+        return optimum(self.setup)
 
     @cached_property
     def fit(self) -> SvmNumbers:
-        return SvmNumbers.of(self.ask, self.optimum)
+        return SvmNumbers.of(self.setup, self.optimum)
 
     def weight(self, model: core.Model, j: int) -> float:
         return math.nan if model.w is None or j >= len(model.w) else float(model.w[j])
 
     def test_percent(self, model: core.Model) -> float:
         """On fresh points or the test set; without either, only the SVM can be cross-validated."""
-        scores = Scores(self.ask)
+        scores = Scores(self.setup)
         if scores.test:
             return 100 * risk.error(scores.test[1], model.decision(scores.test[0]))
         is_svm = model is self.fit.model
-        return 100 * risk.error(self.ask.y, scores.held_out()) if is_svm else math.nan
+        return 100 * risk.error(self.setup.y, scores.held_out()) if is_svm else math.nan
 
     @property
     def score_after(self) -> float:
         i = self.run.last.index
         if i is None:
             return math.nan
-        terms = self.ask.y[i] * self.run.last.current.weights * [*self.ask.X[i], 1]
+        terms = self.setup.y[i] * self.run.last.current.weights * [*self.setup.X[i], 1]
         return float(snapped(terms.sum(), 1e-12 * np.abs(terms).sum()))
 
     @property
     def through_origin(self) -> bool:
         # A line that also separates the mirrored points can be moved onto the origin.
-        X, y = self.ask.X, self.ask.y
-        mirrored = replace(self.ask.points, X=np.vstack([X, -X]), y=np.append(y, -y))
-        scene = replace(self.ask.scene, points=mirrored, squeeze=0.0, shift=0.0)
-        return isinstance(Ask(scene).bound, core.Bound)
+        X, y = self.setup.X, self.setup.y
+        mirrored = replace(self.setup.points, X=np.vstack([X, -X]), y=np.append(y, -y))
+        scene = replace(self.setup.scene, points=mirrored, squeeze=0.0, shift=0.0)
+        return isinstance(Setup(scene).bound, core.Bound)
 
     @property
     def svm_wins(self) -> float:
-        duel = finished(pla_against_svm(RandomTargets(), min(self.ask.scene.sample, 100), _DUELS))
+        duel = finished(pla_against_svm(RandomTargets(), min(self.setup.scene.sample, 100), _DUELS))
         return 100 * duel.svm_wins / max(1, duel.contests)
 
     @property
     def negative_eigenvalues(self) -> int:
-        return int((gram_eigenvalues(self.ask.X, self.ask.scene.svm_kernel) < 0).sum())
+        return int((gram_eigenvalues(self.setup.X, self.setup.scene.svm_kernel) < 0).sum())
 
 
 @dataclass(frozen=True)
@@ -106,16 +106,16 @@ class Fact:
 
 
 def _separable(m: Measured) -> bool:
-    return isinstance(m.ask.bound, core.Bound)
+    return isinstance(m.setup.bound, core.Bound)
 
 
 def _found(m: Measured) -> int:
-    return int(((m.fit.margins > 0) & (m.ask.y > 0)).sum())
+    return int(((m.fit.margins > 0) & (m.setup.y > 0)).sum())
 
 
 FACTS = {
-    "n": Fact("points", lambda m: len(m.ask.y)),
-    "positives": Fact("points of class +1", lambda m: (m.ask.y > 0).sum()),
+    "n": Fact("points", lambda m: len(m.setup.y)),
+    "positives": Fact("points of class +1", lambda m: (m.setup.y > 0).sum()),
     "separable": Fact("separable", _separable, True),
     "through_origin": Fact("separable through the origin", lambda m: m.through_origin, True),
     # PLA, at the scene's step
@@ -145,10 +145,10 @@ FACTS = {
     "with_slack": Fact("points with slack", lambda m: (m.fit.states < 0).sum()),
     "svm_errors": Fact("the SVM's errors", lambda m: (m.fit.margins <= 0).sum()),
     "positives_found": Fact("+1 points that the SVM gets right", _found),
-    "f_probe": Fact("f at the probe", lambda m: m.fit.at(m.ask.scene.probe or ())),
+    "f_probe": Fact("f at the probe", lambda m: m.fit.at(m.setup.scene.probe or ())),
     "train_error": Fact("training error, %", lambda m: 100 * np.mean(m.fit.margins <= 0)),
     "test_error": Fact("test error, %", lambda m: m.test_percent(m.fit.model)),
-    "baseline": Fact("majority baseline, %", lambda m: 100 * risk.majority_error(m.ask.y)),
+    "baseline": Fact("majority baseline, %", lambda m: 100 * risk.majority_error(m.setup.y)),
     "negative_eigenvalues": Fact("negative eigenvalues", lambda m: m.negative_eigenvalues),
     "svm_wins": Fact(f"the SVM's wins over PLA in {_DUELS} runs, %", lambda m: m.svm_wins),
 }

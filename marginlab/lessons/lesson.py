@@ -10,14 +10,14 @@ from typing import Any, TypeVar
 from urllib.parse import parse_qsl
 
 from core.problem import InvalidInput
-from marginlab.ask import Ask
 from marginlab.lessons.facts import Measured
 from marginlab.lessons.tasks import BEFORE, MOST_CONDITIONS, Condition, goal_of, known
+from marginlab.picture.words import num
 from marginlab.scene.kinds import Choice, Number, Switch
 from marginlab.scene.links import from_link
+from marginlab.scene.setup import Setup
 from marginlab.scene.table import DEFAULTS, FIELDS, Scene
-from marginlab.views import VIEWS
-from marginlab.words import num
+from marginlab.views.pages import VIEWS
 
 VERSION = 1
 MAX_BYTES = 100_000
@@ -65,7 +65,7 @@ class LessonStep:
 
     @cached_property
     def _measured(self) -> dict[bool, Measured]:
-        return {True: Measured(Ask(self.before)), False: Measured(Ask(self.after))}
+        return {True: Measured(Setup(self.before)), False: Measured(Setup(self.after))}
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from core.problem import InvalidInput
-from marginlab.ask import Ask
 from marginlab.lessons.facts import FACTS, Measured
-from marginlab.words import num, tint
+from marginlab.picture.words import num, tint
+from marginlab.scene.setup import Setup
 
 MOST_CONDITIONS = 10
 _CONDITION = re.compile(r"\s*([a-z][\w.]*)\s*(==|!=|<=|>=|<|>)\s*([\w.+-]+)\s*")
@@ -63,10 +63,10 @@ def goal_of(texts: object) -> list[Condition]:
     return goal
 
 
-def check_task(texts: object, ask: Ask) -> dict[str, object]:
+def check_task(texts: object, setup: Setup) -> dict[str, object]:
     """Whether the scene meets a goal, and a checklist that says how far it has got."""
-    measured = Measured(ask)
-    lookup = measured.__getitem__ if len(ask.y) else lambda name: 0 if name == "n" else math.nan
+    measured = Measured(setup)
+    lookup = measured.__getitem__ if len(setup.y) else lambda name: 0 if name == "n" else math.nan
     items, solved = [], True
     for condition in goal_of(texts):
         met, fact, other = condition.holds(lookup), FACTS[condition.fact], condition.other

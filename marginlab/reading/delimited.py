@@ -13,9 +13,9 @@ from marginlab.reading.layout import MAX_GRID_ROWS
 from marginlab.reading.numerals import VULGAR_FRACTIONS, is_number
 from marginlab.reading.polarity import is_boolean
 from marginlab.reading.rows import Row
+from marginlab.reading.saved import saved_classes
 from marginlab.reading.table import MAX_COLUMNS, Table, check_shape
 from marginlab.reading.wording import on_lines
-from marginlab.spreadsheet import saved_classes
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 

@@ -9,9 +9,9 @@ from marginlab.reading.columns import read_column
 from marginlab.reading.layout import find_layout
 from marginlab.reading.numerals import holds_fraction, is_number, proven_marks
 from marginlab.reading.rows import Row
+from marginlab.reading.saved import saved_classes, unguarded
 from marginlab.reading.table import Column, Table, check_shape
 from marginlab.reading.wording import listed, on_lines, quoted
-from marginlab.spreadsheet import saved_classes, unguarded
 
 
 def grid_table(rows: list[Row], notes: Sequence[str], separator: str | None) -> Table:

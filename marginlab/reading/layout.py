@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 from core.problem import InvalidInput
 from core.steps import counted
-from marginlab.limits import MAX_ROWS
 from marginlab.reading.numerals import is_missing
 from marginlab.reading.remarks import Body, is_summary
 from marginlab.reading.roles import LABEL_NAMES
 from marginlab.reading.rows import Row, is_meant_as_value, occurs_nowhere
+from marginlab.reading.saved import saved_classes
 from marginlab.reading.table import check_shape
-from marginlab.spreadsheet import saved_classes
+from marginlab.scene.limits import MAX_ROWS
 
 _SAMPLE = 200
 MAX_GRID_ROWS = MAX_ROWS + _SAMPLE

@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.problem import InvalidInput, frozen
-from marginlab.limits import MAX_FILE_BYTES
 from marginlab.reading.numerals import parse_numbers
 from marginlab.reading.table import Column, Table, check_bytes, check_shape
 from marginlab.reading.wording import listed, quoted
+from marginlab.scene.limits import MAX_FILE_BYTES
 
 Variables = dict[str, NDArray[Any]]
 _HEADER_BYTES, _COMPRESSED = 128, 15

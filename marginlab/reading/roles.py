@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.problem import InvalidInput
-from marginlab.limits import check_size
 from marginlab.reading.classes import find_classes, folded
 from marginlab.reading.table import Column, Table
 from marginlab.reading.wording import listed, quoted
+from marginlab.scene.limits import check_size
 
 LABEL_NAMES = frozenset(
     ["label", "labels", "class", "classes", "target", "category", "species", "outcome", "diagnosis"]

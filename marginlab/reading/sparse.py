@@ -8,11 +8,11 @@ from itertools import islice
 import numpy as np
 
 from core.problem import InvalidInput, frozen
-from marginlab.limits import MAX_FEATURES, MAX_ROWS
 from marginlab.reading.columns import read_column
 from marginlab.reading.numerals import is_number, parse_number
 from marginlab.reading.table import Column, Table, check_shape
 from marginlab.reading.wording import quoted
+from marginlab.scene.limits import MAX_FEATURES, MAX_ROWS
 
 # One pair alone could be the time of day in a row of delimited text, so it must be plainer.
 _START = re.compile(

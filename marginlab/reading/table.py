@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from core.problem import Floats, Indices, InvalidInput
-from marginlab.limits import MAX_FEATURES, MAX_FILE_BYTES, MAX_ROWS
+from marginlab.scene.limits import MAX_FEATURES, MAX_FILE_BYTES, MAX_ROWS
 
 # Room beside the features for the label, row numbers and text.
 MAX_COLUMNS = MAX_FEATURES + 20

@@ -29,7 +29,7 @@ class Kind(ABC):
     # The fields that go back to their defaults when this one is changed.
     resets: tuple[str, ...] = field(default=(), kw_only=True)
     # It refers to particular points, so it is forgotten when they go.
-    tied: bool = field(default=False, kw_only=True)
+    names_points: bool = field(default=False, kw_only=True)
 
     @abstractmethod
     def check(self, value: object) -> Any:

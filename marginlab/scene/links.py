@@ -1,9 +1,8 @@
 """A scene as the query of a link, and as a scene file. docs/formats.md specifies both."""
 
+import json
 from collections.abc import Mapping
 from urllib.parse import urlencode
-
-import orjson
 
 from core.problem import InvalidInput
 from marginlab.scene.table import FIELDS, Scene, naming
@@ -48,15 +47,16 @@ def from_link(query: Mapping[str, str], example: Mapping[str, object]) -> Scene:
 
 def to_file(page: str, scene: Scene) -> bytes:
     document = {"format": FILE_FORMAT, "version": VERSION, "page": page, "scene": scene.to_json()}
-    return orjson.dumps(document, option=orjson.OPT_APPEND_NEWLINE)
+    return json.dumps(document, separators=(",", ":")).encode() + b"\n"
 
 
 def from_file(text: str) -> tuple[str, Scene]:
     """The page and the scene that a scene file holds."""
     try:
-        document = orjson.loads(text)
-    except orjson.JSONDecodeError as error:
-        raise InvalidInput(f"This is no scene file: line {error.lineno} is not JSON.") from None
+        document = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        line = getattr(error, "lineno", 1)
+        raise InvalidInput(f"This is no scene file: line {line} is not JSON.") from None
     if not isinstance(document, dict) or document.get("format") != FILE_FORMAT:
         raise InvalidInput("This is no scene file. To open a table of points, use Import.")
     _check_version(str(document.get("version")), "scene file")

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core.problem import Floats, InvalidInput, labelled
-from marginlab.limits import check_size
+from marginlab.scene.limits import check_size
 
 # Squares of coordinates must stay far from float64's overflow.
 MAX_COORDINATE = 1e100

@@ -15,12 +15,12 @@ from core.features import FEATURE_MAPS
 from core.kernels import KERNELS, PARAMETERS, Kernel
 from core.problem import InvalidInput
 from core.solvers.mistakes import ORDERS, SIGN_RULES
-from marginlab.builtin import TITLES
-from marginlab.limits import MAX_FEATURES, MAX_ROWS
+from marginlab.scene.builtin import TITLES
 from marginlab.scene.kinds import Choice, Kind, Names, Number, Numbers, PointSet, Switch, Word
+from marginlab.scene.limits import MAX_FEATURES, MAX_ROWS
 from marginlab.scene.points import Points
 
-LAMBDA_RANGE = (1e-6, 100.0)
+LAMBDA_SLIDER = (1e-6, 100.0)
 MAX_SEED = 2**32 - 1
 MAX_UPDATES = 1_000_000
 SOLVERS = {
@@ -74,15 +74,15 @@ class Scene:
     sign0: str = _field("mistake", Choice("On the line", SIGN_RULES))
     rate: float = _field(1.0, Number(
         "Rate η", 1e-6, 1e6, slider=(0.01, 10), log=True, help="Each update adds η·y·x̃"))
-    picks: tuple[int, ...] = _field((), Numbers("Picks", 0, 10_000, whole=True, tied=True))
+    picks: tuple[int, ...] = _field((), Numbers("Picks", 0, 10_000, whole=True, names_points=True))
     limit: int = _field(10_000, Number("Most updates, if separable", 1, MAX_UPDATES, True))
     patience: int = _field(200, Number("Most updates, if not", 1, MAX_UPDATES, True))
     separator: tuple[float, ...] | None = _field(None, Numbers(
-        "Your separator", 4, 4, role="look", tied=True))
+        "Your separator", 4, 4, role="look", names_points=True))
 
     # The SVM
     lam: float = _field(0.01, Number(
-        "λ", 1e-12, 1e9, slider=LAMBDA_RANGE, log=True, when={"hard": (False,)},
+        "λ", 1e-12, 1e9, slider=LAMBDA_SLIDER, log=True, when={"hard": (False,)},
         help="The weight of the penalty: a larger λ buys a wider margin with more slack"))
     hard: bool = _field(False, Switch("Hard margin", help="Allows no point inside the margin"))
     kernel: str = _field("linear", Choice(
@@ -106,12 +106,14 @@ class Scene:
     lift: str = _field("paraboloid", Choice(
         "Map φ", {name: lift.title for name, lift in FEATURE_MAPS.items()}
         | {"kernel": "Any kernel, projected"}))
-    pair: tuple[int, ...] = _field((), Numbers("Pair", 0, 2, whole=True, role="look", tied=True))
+    pair: tuple[int, ...] = _field((), Numbers(
+        "Pair", 0, 2, whole=True, role="look", names_points=True))
 
     # Risk
     hand: tuple[float, ...] | None = _field(None, Numbers(
-        "Your line", 4, 4, role="look", tied=True))
-    outlier: tuple[int, ...] = _field((), Numbers("Outlier", 0, 1, True, role="look", tied=True))
+        "Your line", 4, 4, role="look", names_points=True))
+    outlier: tuple[int, ...] = _field((), Numbers(
+        "Outlier", 0, 1, True, role="look", names_points=True))
     sample: int = _field(100, Number("Points a run", 4, 2000, True, role="look"))
     show_test: bool = _field(False, Switch("Test points", role="look"))
     runs: int = _field(1000, Number("Runs", 10, 100_000, True, role="look"))
@@ -176,7 +178,7 @@ class Scene:
     @property
     def lambda_decades(self) -> tuple[int, int]:
         """The powers of ten that a chart or a sweep of λ spans: the slider's, and a typed λ."""
-        powers = [math.log10(lam) for lam in (*LAMBDA_RANGE, self.svm_lam) if lam]
+        powers = [math.log10(lam) for lam in (*LAMBDA_SLIDER, self.svm_lam) if lam]
         return math.floor(min(powers)), math.ceil(max(powers))
 
     @property

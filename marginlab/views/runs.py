@@ -5,45 +5,45 @@ from typing import Any
 import numpy as np
 
 import core
-from marginlab.ask import Ask
+from marginlab.scene.setup import Setup
 from marginlab.scene.table import SOLVERS
-from marginlab.timeline import Call, State, Timeline
+from marginlab.views.timeline import Call, State, Timeline
 
 # Step budgets decide what is shown, so that a link looks the same on every server. The clock is
 # only a net under them.
 MAX_SECONDS = 15.0
 
 
-def recorded(ask: Ask, call: Call, max_steps: int, keep: int) -> Timeline[Any]:
+def recorded(setup: Setup, call: Call, max_steps: int, keep: int) -> Timeline[Any]:
     run = core.record(
-        call.on(ask),
+        call.on(setup),
         max_steps=max_steps,
         max_seconds=MAX_SECONDS,
         keep=keep,
-        include=ask.scene.step,
+        include=setup.scene.step,
     )
     return Timeline([State(step.t, call, step) for step in run.steps], run.stop)
 
 
-def perceptron_call(ask: Ask, function: str, **more: object) -> Call:
-    scene = ask.scene
+def perceptron_call(setup: Setup, function: str, **more: object) -> Call:
+    scene = setup.scene
     options = {**more, "order": scene.order, "seed": scene.order_seed, "sign0": scene.sign0}
     if scene.order == "pick":
-        options["picks"] = [pick for pick in scene.picks if pick < len(ask.y)]
+        options["picks"] = [pick for pick in scene.picks if pick < len(setup.y)]
     return Call(function, options)
 
 
-def pla_budget(ask: Ask) -> int:
-    return ask.scene.limit if isinstance(ask.bound, core.Bound) else ask.scene.patience
+def pla_budget(setup: Setup) -> int:
+    return setup.scene.limit if isinstance(setup.bound, core.Bound) else setup.scene.patience
 
 
 def fit_call(lam: float, kernel: core.Kernel) -> Call:
     return Call("fit_svm", {"lam": lam, "kernel": kernel}, "exact")
 
 
-def solver_call(ask: Ask, name: str, rate: float = 1.0) -> Call:
+def solver_call(setup: Setup, name: str, rate: float = 1.0) -> Call:
     """One of the scene table's `SOLVERS`."""
-    lam, kernel = ask.scene.svm_lam, ask.scene.svm_kernel
+    lam, kernel = setup.scene.svm_lam, setup.scene.svm_kernel
     if name == "smo":
         return Call("smo", {"lam": lam, "kernel": kernel}, name)
     if name == "ascent":
@@ -51,24 +51,24 @@ def solver_call(ask: Ask, name: str, rate: float = 1.0) -> Call:
     return Call("subgradient", {"lam": lam, "stochastic": name == "stochastic", "rate": rate}, name)
 
 
-def can_run(ask: Ask, name: str) -> bool:
+def can_run(setup: Setup, name: str) -> bool:
     """`name` is one of the `SOLVERS`, or the sweep of λ."""
     if name == "smo":
         return True
     any_kernel = name == "ascent" or name not in SOLVERS
-    return not ask.scene.hard and (any_kernel or ask.scene.kernel == "linear")
+    return not setup.scene.hard and (any_kernel or setup.scene.kernel == "linear")
 
 
-def chosen_solver(ask: Ask) -> str:
+def chosen_solver(setup: Setup) -> str:
     """The scene's solver where it can run, and otherwise SMO, which always can."""
-    return ask.scene.solver if can_run(ask, ask.scene.solver) else "smo"
+    return setup.scene.solver if can_run(setup, setup.scene.solver) else "smo"
 
 
-def racing_solvers(ask: Ask) -> list[str]:
-    names = ["stochastic" if ask.scene.stochastic else "subgradient", "ascent", "smo"]
-    return [name for name in names if can_run(ask, name)]
+def racing_solvers(setup: Setup) -> list[str]:
+    names = ["stochastic" if setup.scene.stochastic else "subgradient", "ascent", "smo"]
+    return [name for name in names if can_run(setup, name)]
 
 
-def svm_steps(ask: Ask) -> int:
+def svm_steps(setup: Setup) -> int:
     """The steps that a solver gets before the page shows the exact optimum."""
-    return int(np.clip(4_000_000 // len(ask.y), 200, 3000))
+    return int(np.clip(4_000_000 // len(setup.y), 200, 3000))

@@ -1,22 +1,30 @@
 """Asks for answers as the stage does, and reads them as it would."""
 
 import base64
+import json
 import re
 from html import unescape
 
 import numpy as np
-import orjson
 
-from marginlab.jobs import run_job
+from core import InvalidInput
+from marginlab.service import respond
 
 THREE = [[3, 3, 1], [4, 3, 1], [1, 1, -1]]
 XOR = [[0, 0, 1], [1, 1, 1], [0, 1, -1], [1, 0, -1]]
 
 
+def answered(job, body):
+    """The last part of the answer. A refusal is raised, and a failure fails the test."""
+    *parts, (kind, payload) = respond(job, body)
+    if kind == "refused":
+        raise InvalidInput(payload.decode())
+    assert kind == "last"
+    return json.loads(payload or parts[-1].payload)
+
+
 def post(job, **request):
-    result = run_job(job, orjson.dumps(request))
-    parts = [result] if isinstance(result, bytes) else list(result)
-    return unpacked(orjson.loads(parts[-1]))
+    return unpacked(answered(job, json.dumps(request).encode()))
 
 
 def still(page, **scene):

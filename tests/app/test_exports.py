@@ -11,8 +11,8 @@ import core
 from core.datasets import make_dataset
 from marginlab.exporting.model_file import read_model
 from marginlab.exporting.qr import code_for
-from marginlab.import_form import Imported
-from marginlab.importing import offer_of
+from marginlab.hosts.streamlit.import_form import Imported
+from marginlab.hosts.streamlit.importing import offer_of
 from marginlab.reading import Choices, read_table, select
 from tests.app.asking import THREE, XOR, export, post, shown, still
 

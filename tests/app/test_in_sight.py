@@ -4,8 +4,8 @@ import pytest
 
 from marginlab.scene.kinds import Choice, Number, Switch
 from marginlab.scene.table import DEFAULTS, FIELDS, Scene
-from marginlab.stage_config import stage_config
-from marginlab.views import VIEWS
+from marginlab.views.config import stage_config
+from marginlab.views.pages import VIEWS
 from tests.app.asking import THREE, post, still
 
 SETTINGS = [

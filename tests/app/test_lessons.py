@@ -7,14 +7,14 @@ from hypothesis import strategies as st
 
 from benchmarks.harness import ROOT
 from core import InvalidInput
-from marginlab.answers import answer
-from marginlab.ask import Ask
 from marginlab.lessons.facts import FACTS
 from marginlab.lessons.lesson import Lesson, read_lesson
 from marginlab.lessons.shelf import library, packed, unpacked
 from marginlab.lessons.tasks import check_task
+from marginlab.scene.setup import Setup
 from marginlab.scene.table import Scene
-from marginlab.views import VIEWS
+from marginlab.views.answers import answer
+from marginlab.views.pages import VIEWS
 
 MANUAL = (ROOT / "docs" / "lessons.md").read_text(encoding="utf-8")
 EXAMPLE = re.search(r"```toml\n(.*?)```", MANUAL, re.S)[1]
@@ -31,11 +31,11 @@ def test_what_a_lesson_says_is_true(step):
     text = step.prompt + step.explain
     assert step.quoted(text).count("none") == text.count("none")
     assert all(
-        answer(VIEWS[step.page], Ask(scene))["frames"] for scene in (step.before, step.after)
+        answer(VIEWS[step.page], Setup(scene))["frames"] for scene in (step.before, step.after)
     )
     if step.goal:
-        assert not check_task(list(step.goal), Ask(step.before))["solved"]
-        assert check_task(list(step.goal), Ask(step.after))["solved"]
+        assert not check_task(list(step.goal), Setup(step.before))["solved"]
+        assert check_task(list(step.goal), Setup(step.after))["solved"]
 
 
 def test_a_false_claim_is_found():
@@ -44,7 +44,7 @@ def test_a_false_claim_is_found():
 
 
 def test_no_goal_is_met_by_an_empty_plane():
-    assert not check_task(["separable == no"], Ask(Scene(dataset="empty")))["solved"]
+    assert not check_task(["separable == no"], Setup(Scene(dataset="empty")))["solved"]
 
 
 def test_the_manual_lists_every_quantity():

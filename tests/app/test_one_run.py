@@ -12,11 +12,11 @@ import pytest
 
 import core
 from core.datasets import make_dataset
-from marginlab.ask import Ask
 from marginlab.exporting.model_file import read_model
 from marginlab.scene.points import Points
+from marginlab.scene.setup import Setup
 from marginlab.scene.table import Scene
-from marginlab.views import VIEWS
+from marginlab.views.pages import VIEWS
 from tests.app.asking import (
     THREE,
     XOR,
@@ -159,8 +159,8 @@ def test_no_frame_under_a_hard_margin_has_another_lambda():
 def test_a_test_set_moves_with_the_points(move):
     X, y = make_dataset("separable", 60)
     train = Points(X[:20], y[:20]).rows()
-    ask = Ask(Scene.from_json({"points": train, "test": train, **move}))
-    assert ask.test == ask.points != ask.unmoved
+    setup = Setup(Scene.from_json({"points": train, "test": train, **move}))
+    assert setup.test == setup.points != setup.unmoved
     scene = {"points": train, "test": Points(X[20:] + 0.5, y[20:]).rows()}
     assert shown(still("risk", **scene, shift=5))["facts"] == shown(still("risk", **scene))["facts"]
 
@@ -168,10 +168,10 @@ def test_a_test_set_moves_with_the_points(move):
 def test_the_evidence_of_no_bound_holds_no_frames():
     gc.disable()
     try:
-        ask = Ask(Scene(dataset="overlap"))
-        points = weakref.ref(ask.X)
-        VIEWS["perceptron"].draw(ask, VIEWS["perceptron"].run(ask))
-        del ask
+        setup = Setup(Scene(dataset="overlap"))
+        points = weakref.ref(setup.X)
+        VIEWS["perceptron"].draw(setup, VIEWS["perceptron"].run(setup))
+        del setup
         assert points() is None
     finally:
         gc.enable()

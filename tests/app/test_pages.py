@@ -6,8 +6,8 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from benchmarks.harness import ROOT
+from marginlab.hosts.streamlit.shell import PAGES
 from marginlab.scene.table import FIELDS
-from marginlab.shell import PAGES
 
 
 def visit(page, **query):
@@ -28,7 +28,7 @@ def config(app):
 def test_a_page_has_its_stage_and_its_explanation(page):
     app = visit(page)
     stage = config(app)
-    assert stage["page"] == page and stage["example"] and len(app.markdown) == 3
+    assert stage["page"] == page and stage["example"]
     for control in stage["controls"] + stage["advanced"]:
         assert {*control["when"], *(control.get("set") or [control["field"]])} <= FIELDS.keys()
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from marginlab.lessons.shelf import library
-from marginlab.words import num, squared
+from marginlab.picture.words import num, squared
 from tests.app.asking import blocks, run, shown, still, texts
 
 POWERS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")

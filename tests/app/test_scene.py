@@ -15,13 +15,13 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from core import InvalidInput
-from marginlab.ask import Ask
-from marginlab.jobs import JOBS, run_job
 from marginlab.scene.links import from_file, from_link, to_file, to_link
 from marginlab.scene.points import Points
+from marginlab.scene.setup import Setup
 from marginlab.scene.table import FIELDS, Scene
-from marginlab.views import VIEWS
-from tests.app.asking import THREE
+from marginlab.service.jobs import JOBS
+from marginlab.views.pages import VIEWS
+from tests.app.asking import THREE, answered
 
 SAMPLES = Path(__file__).parent / "samples"
 seeded = settings(derandomize=True, deadline=None, max_examples=150, database=None)
@@ -60,7 +60,7 @@ def test_a_scene_comes_back_exactly(X, data):
 @pytest.mark.parametrize("sample", json.loads((SAMPLES / "links-v1.json").read_text("utf-8")))
 def test_saved_links_open_whole(sample):
     scene = opened(sample["link"])
-    assert Ask(scene).points.rows() == sample["points"]
+    assert Setup(scene).points.rows() == sample["points"]
     assert {name: getattr(scene, name) for name in sample["settings"]} == sample["settings"]
 
 
@@ -108,7 +108,7 @@ def test_a_broken_link_names_its_cause(link, cause):
 
 
 def test_a_link_cut_short_never_opens_with_fewer_points():
-    link = to_link(Scene(points=Ask(Scene()).points))
+    link = to_link(Scene(points=Setup(Scene()).points))
     for end in range(len("v=1"), len(link)):
         with pytest.raises(InvalidInput, match="cut short"):
             opened(link[:end])
@@ -164,4 +164,4 @@ def test_any_scene_file_gives_a_scene_or_a_clear_error(text):
 )
 def test_any_request_gives_an_answer_or_a_clear_error(job, body):
     with suppress(InvalidInput):
-        assert isinstance(json.loads(run_job(job, body)), dict)
+        assert isinstance(answered(job, body), dict)

@@ -8,10 +8,10 @@ import pytest
 
 import core
 from core.datasets import make_dataset
-from marginlab.assets import WEB
-from marginlab.views import VIEWS
-from marginlab.views.bound_space import cone_edges
-from marginlab.words import GLOSSARY
+from marginlab.picture.words import GLOSSARY
+from marginlab.views.bound.space import cone_edges
+from marginlab.views.pages import VIEWS
+from marginlab.web import WEB
 from tests.app.asking import THREE, XOR, blocks, marks, plain, run, says, shown, still, study
 
 TABS = [(page, tab) for page, view in VIEWS.items() for tab in view.tabs]
@@ -64,7 +64,7 @@ def test_every_tab_has_valid_figures_colours_and_symbols(page, tab):
     for block in content:
         if block["kind"] == "chart":
             assert go.Figure(with_real_colors(block["figure"])).data
-    theme = (WEB / "theme.css").read_text(encoding="utf-8")
+    theme = (WEB / "styles" / "theme.css").read_text(encoding="utf-8")
     assert all(f"--{''.join(role)}:" in theme for role in colors([picture, content]))
     symbols = re.findall(r"\$([^$_]+)(_f)?(?:_\w+)?\$", str([picture, content]))
     assert {"".join(symbol) for symbol in symbols} <= GLOSSARY.keys()

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from marginlab.assets import styles
+from marginlab.web import styles
 from tests.browser.driving import THREE
 
 BLOCK_STORAGE = """

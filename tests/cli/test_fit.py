@@ -12,7 +12,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from marginlab import fit_progress
+from marginlab.cli import progress
 
 THREE = "u,v,kind\n3,3,yes\n4,3,yes\n1,1,no\n"
 XOR = "0,0,1\n1,1,1\n0,1,-1\n1,0,-1\n"
@@ -157,19 +157,19 @@ def test_help_has_examples(run):
 def test_the_bare_command_launches_the_app(run, monkeypatch, flags, expected):
     calls = []
     launcher = SimpleNamespace(launch=lambda *arguments: calls.append(arguments))
-    monkeypatch.setitem(sys.modules, "marginlab.launch", launcher)
+    monkeypatch.setitem(sys.modules, "marginlab.hosts.streamlit.launch", launcher)
     assert (run(*flags.split()).code, calls) == (0, [expected])
     assert run("--port", "70000").code == 2
 
 
 def test_progress_appears_only_for_long_work(monkeypatch):
     monkeypatch.setattr(sys, "stderr", io.StringIO())
-    monkeypatch.setattr(fit_progress, "QUIET_SECONDS", 60)
-    with fit_progress.progress(lambda: "Quick"):
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 60)
+    with progress.progress(lambda: "Quick"):
         pass
-    monkeypatch.setattr(fit_progress, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
     asked = threading.Event()
-    with fit_progress.progress(lambda: asked.set() or "Slow"):
+    with progress.progress(lambda: asked.set() or "Slow"):
         asked.wait()
     assert sys.stderr.getvalue().startswith("Slow")
 

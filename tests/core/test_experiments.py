@@ -9,10 +9,10 @@ from sklearn.svm import SVC
 
 from core import experiments as ex
 from core.datasets import distribution, make_dataset
+from core.geometry.separability import NotSeparable
 from core.kernels import LINEAR, RBF, Sigmoid
 from core.problem import InvalidInput
 from core.risk import stratified_folds
-from core.separability import NotSeparable
 from core.solvers.perceptron import pla
 
 SEPARABLE, OVERLAP = make_dataset("separable"), make_dataset("overlap", 50)

@@ -4,9 +4,9 @@ from sklearn.metrics import pairwise_distances
 
 from core.datasets import make_dataset
 from core.features import FEATURE_MAPS, MAX_GRAM_POINTS, gram_eigenvalues, project
+from core.geometry.separability import NotSeparable
 from core.kernels import LINEAR, RBF, Laplacian, Polynomial, Sigmoid
 from core.problem import InvalidInput
-from core.separability import NotSeparable
 from core.svm import fit_svm
 
 ELSEWHERE = np.random.default_rng(0).normal(size=(9, 2)) * 3

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from core import LINEAR, RBF, InvalidInput, KernelModel, Laplacian, Polynomial, Sigmoid
-from core.gauss import gauss_sums
+from core.kernels.gauss import gauss_sums
 from tests.core.svm_reference import gram
 
 KERNELS = [

@@ -12,7 +12,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.harness import CHROMIUM, ROOT, Server, launch_chromium, running
-from marginlab.server.routes import addresses
+from marginlab.hosts.streamlit.server.routes import addresses
 
 NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
 MANUAL = (ROOT / "docs" / "hosting.md").read_text(encoding="utf-8")

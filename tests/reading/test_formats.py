@@ -7,8 +7,8 @@ import pytest
 import scipy.sparse
 from sklearn.datasets import dump_svmlight_file
 
-from marginlab.limits import MAX_FEATURES, MAX_FILE_BYTES, MAX_ROWS
 from marginlab.reading import read_table, select
+from marginlab.scene.limits import MAX_FEATURES, MAX_FILE_BYTES, MAX_ROWS
 from tests.reading.helpers import mat, read, refusal, rows, xlsx
 
 X, Y = np.array([[1.25, 0], [0, -3], [4, 5]]), np.array([1, 0, 1], dtype=np.uint8)

@@ -3,7 +3,7 @@ from streamlit.testing.v1 import AppTest
 
 SCRIPT = """
 import streamlit as st
-from marginlab.import_form import import_form
+from marginlab.hosts.streamlit.import_form import import_form
 st.session_state["imported"] = import_form()
 """
 PETS = "a,b,c,pet\n1.5,2,3,cat\n4,5,6,dog\n7,8,9,eel\n1,,1,cat\n2,2,2,dog\n"

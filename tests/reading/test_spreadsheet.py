@@ -10,8 +10,8 @@ import core
 from core.solvers.coordinate_ascent import coordinate_ascent
 from core.solvers.smo import smo
 from core.solvers.subgradient import subgradient
+from marginlab.exporting.spreadsheet import points_csv, table_csv, trace_rows
 from marginlab.reading import read_table, select_test
-from marginlab.spreadsheet import points_csv, table_csv, trace_csv, trace_rows
 from tests.reading.helpers import read
 
 X, Y = [[3, 3], [4, 3], [1, 1]], [1, 1, -1]
@@ -89,6 +89,7 @@ def test_the_trace_of_the_textbook_perceptron():
 )
 def test_every_solver_has_a_trace_of_exact_numbers(solver):
     steps = core.record(solver(), max_steps=5).steps
-    header, *body = cells(trace_csv(steps))
+    traced = trace_rows(steps)
+    header, *body = cells(table_csv([traced[0].keys(), *(row.values() for row in traced)]))
     assert header[:2] == ["t", "point"] and header[-1] == "b"
     assert [(int(row[0]), float(row[-1])) for row in body] == [(s.t, s.model.b) for s in steps]

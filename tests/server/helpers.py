@@ -9,8 +9,8 @@ import uvicorn
 from starlette.applications import Starlette
 
 from benchmarks.harness import free_port
-from marginlab.server.api import Api
-from marginlab.server.routes import routes
+from marginlab.hosts.streamlit.server.api import Api
+from marginlab.hosts.streamlit.server.routes import routes
 
 STREAMLIT = (sys.executable, "-m", "streamlit", "run", "app.py", "--server.port={port}")
 SMALL = {"page": "svm", "scene": {"points": [[0, 0, -1], [2, 0, 1]], "hard": True}}

@@ -10,7 +10,7 @@ from websockets.exceptions import InvalidStatus
 
 from benchmarks.harness import Server, running
 from benchmarks.student import open_session
-from marginlab.server.api import MAX_BODY_BYTES
+from marginlab.hosts.streamlit.server.api import MAX_BODY_BYTES
 from tests.server.helpers import SMALL, STREAMLIT, busy_workers, client_of, has_ended, parts, until
 
 pytestmark = pytest.mark.anyio

@@ -8,9 +8,9 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from marginlab.server import api as api_module
-from marginlab.server import lanes
-from marginlab.server.protocol import Niceness
+from marginlab.hosts.streamlit.server import api as api_module
+from marginlab.hosts.streamlit.server import lanes
+from marginlab.hosts.streamlit.server.protocol import Niceness
 from tests.server.helpers import (
     LONG_FIT,
     LONG_STUDY,

@@ -11,7 +11,7 @@ import pytest
 
 import core
 from core.kernels import KERNELS
-from marginlab.server import lanes
+from marginlab.hosts.streamlit.server import lanes
 from tests.server.helpers import SMALL, has_ended, only_worker, serving, until
 
 pytestmark = pytest.mark.anyio

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from marginlab.server.network import Interface, best_address, room_address
+from marginlab.hosts.streamlit.server.network import Interface, best_address, room_address
 
 MAC = "3c:22:fb:12:34:56"
 

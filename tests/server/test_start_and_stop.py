@@ -13,8 +13,8 @@ import pytest
 
 from benchmarks.harness import FEW_OPEN_FILES, MARGINLAB, ROOT, Server, running
 from benchmarks.student import open_session
-from marginlab.server.open_files import OPEN_FILES, raise_open_file_limit
-from marginlab.server.routes import addresses
+from marginlab.hosts.streamlit.server.open_files import OPEN_FILES, raise_open_file_limit
+from marginlab.hosts.streamlit.server.routes import addresses
 from tests.server.helpers import SMALL, STREAMLIT, busy_workers, client_of, has_ended, until
 
 resource = pytest.importorskip(

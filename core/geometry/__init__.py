@@ -1,0 +1,1 @@
+"""Convex hulls, their nearest points, and whether two classes can be separated."""

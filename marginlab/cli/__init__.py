@@ -1,0 +1,67 @@
+"""The `marginlab` command: open the app, or fit a model to a file."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from marginlab import __version__
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """One line, where argparse would print the whole usage above it."""
+        self.exit(2, f"{self.prog}: {message}\n")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    for stream in (sys.stdout, sys.stderr):
+        # A pipe on Windows has an encoding without λ.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        if arguments and arguments[0] == "fit":
+            from marginlab.cli.fit import fit
+
+            fit(Parser(prog="marginlab fit", allow_abbrev=False), arguments[1:])
+            sys.stdout.flush()
+        else:
+            _open_app(arguments)
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # Python flushes once more on its way out, which would fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    return 0
+
+
+def _open_app(arguments: Sequence[str]) -> None:
+    parser = Parser(
+        prog="marginlab",
+        usage="%(prog)s [--port N] [--host H] [--no-browser]\n       %(prog)s fit FILE [options]",
+        description="Open the perceptron and SVM lab in a browser.",
+        epilog="To fit a model to a file without the app, see: marginlab fit --help",
+        allow_abbrev=False,
+    )
+    parser.add_argument(
+        "--port", type=int, metavar="N", help="the port (default: the first free one from 8501)"
+    )
+    parser.add_argument(
+        "--host",
+        default="127.0.0.1",
+        metavar="H",
+        help="the address to listen on (default: 127.0.0.1, which only this computer can reach)",
+    )
+    parser.add_argument("--no-browser", action="store_true", help="don't open a browser tab")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    options = parser.parse_args(arguments)
+    if options.port is not None and not 1 <= options.port <= 65535:
+        parser.error(f"--port must be from 1 to 65535, not {options.port}.")
+
+    from marginlab.hosts.streamlit.launch import launch
+
+    launch(options.host, options.port, not options.no_browser)

@@ -1,0 +1,45 @@
+"""What a user can take away from a page, as files of text. Each reads the page's own run."""
+
+from core.problem import InvalidInput
+from marginlab.exporting.model_file import model_json
+from marginlab.exporting.replay import replay_page
+from marginlab.exporting.snippet import python_code
+from marginlab.exporting.spreadsheet import points_csv
+from marginlab.exporting.trace import trace_of
+from marginlab.scene.links import to_file
+from marginlab.scene.setup import Setup
+from marginlab.views.answers import on_page
+from marginlab.views.pages import VIEWS
+
+_TYPES = {
+    "scene": ("json", "application/json"),
+    "points": ("csv", "text/csv"),
+    "trace": ("csv", "text/csv"),
+    "model": ("json", "application/json"),
+    "code": ("py", "text/x-python"),
+    "replay": ("html", "text/html"),
+}
+
+
+def export(what: str, page: str, setup: Setup, study: object = None) -> dict[str, str]:
+    """The file's name, its media type and its text. `study` is what the open tab has so far."""
+    if what not in _TYPES:
+        raise InvalidInput(f"What to export must be one of {', '.join(_TYPES)}.")
+    suffix, media_type = _TYPES[what]
+    text = _text(what, page, setup, study)
+    return {"name": f"marginlab-{what}.{suffix}", "type": media_type, "text": text}
+
+
+def _text(what: str, page: str, setup: Setup, study: object) -> str:
+    if what == "scene":
+        return to_file(page, setup.scene).decode()
+    view = VIEWS[page]
+    setup = on_page(view, setup)
+    if not len(setup.y):
+        raise InvalidInput("There is nothing to export yet: place some points first.")
+    if what == "points":
+        classes = setup.names.get("classes", ("+1", "-1"))
+        return points_csv(setup.X, setup.y, setup.features, classes).decode()
+    if what == "replay":
+        return replay_page(page, setup, study)
+    return {"trace": trace_of, "model": model_json, "code": python_code}[what](view, setup)

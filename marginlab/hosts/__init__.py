@@ -1,0 +1,1 @@
+"""A host shows the stage and carries its requests to `marginlab.service`."""

@@ -1,0 +1,1 @@
+"""The lab in Streamlit, with requests answered by worker processes."""

@@ -1,0 +1,1 @@
+"""What can be shown: marks on the plane, blocks in a tab, and words."""

@@ -1,0 +1,155 @@
+"""A scene with its points worked out, and how much of it a view is to draw."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+import core
+from core.datasets import DATASETS, Distribution, distribution, make_dataset
+from core.problem import Floats
+from core.scaling import Standardizer
+from marginlab.scene.builtin import IRISES, USUAL_SIZE, USUAL_SIZES
+from marginlab.scene.points import Points
+from marginlab.scene.table import Scene
+
+Viewport = tuple[float, ...]  # left, right, bottom, top
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+@dataclass(frozen=True)
+class Setup:
+    scene: Scene
+    viewport: Viewport = (-5, 5, -5, 5)
+    # Every frame is wanted, and not only the one at the scene's step.
+    whole: bool = False
+    # The region in which a decision field is needed, if it is more than the viewport.
+    reach: Viewport | None = None
+    # How many steps of a run to keep, if not as many as the page would play.
+    keep: int | None = None
+
+    @property
+    def at_rest(self) -> bool:
+        """Only the end is wanted, so a solver whose end is known need not run."""
+        return not self.whole and self.scene.step is None
+
+    @cached_property
+    def unmoved(self) -> Points:
+        """The points before Squeeze and Shift."""
+        scene = self.scene
+        if scene.points is not None:
+            return scene.points
+        if scene.dataset in IRISES:
+            return IRISES[scene.dataset].points()
+        n = scene.n or USUAL_SIZES.get(scene.dataset, USUAL_SIZE)
+        return Points(*make_dataset(scene.dataset, n, scene.noise, scene.margin, scene.seed))
+
+    @cached_property
+    def points(self) -> Points:
+        return self._moved(self.unmoved)
+
+    @cached_property
+    def test(self) -> Points | None:
+        """The test set, moved as the training points are."""
+        return self._moved(self.scene.test) if self.scene.test else None
+
+    @cached_property
+    def gap(self) -> Floats:
+        """Half the gap that Squeeze closes, as a vector from the −1 side to the +1 side."""
+        X, y = self.unmoved.X, self.unmoved.y
+        if self.scene.gap and X.shape[1] == 2:
+            return np.array(self.scene.gap)
+        # Without two classes and a gap between them, there is nothing to squeeze.
+        with suppress(core.NotSeparable, core.InvalidInput):
+            if (w := core.fit_svm(X, y, 0).model.w) is not None:
+                return np.asarray(w / (w @ w))
+        return np.zeros(X.shape[1])
+
+    def offsets(self, y: Floats) -> Floats:
+        """How far Squeeze and Shift carry points with these labels."""
+        squeeze, shift = self.scene.squeeze, self.scene.shift
+        gap = self.gap if squeeze else np.zeros(self.unmoved.X.shape[1])
+        return shift - squeeze * np.outer(y, gap)
+
+    @cached_property
+    def bound(self) -> core.Bound | core.NotSeparable:
+        """The tightest bound on PLA's updates, or the evidence that there is none."""
+        try:
+            return core.mistake_bound(self.X, self.y)
+        except core.NotSeparable as evidence:
+            # Its traceback would hold the solver's arrays, in a cycle through this object.
+            return evidence.with_traceback(None)
+
+    @property
+    def standardizer(self) -> Standardizer | None:
+        """From the raw features of a standardised import to the points as they are shown."""
+        if not self.scene.means:
+            return None
+        scale = np.array(self.scene.deviations)
+        return Standardizer(self.scene.means - self.scene.shift * scale, scale)
+
+    @property
+    def X(self) -> Floats:
+        return self.points.X
+
+    @property
+    def y(self) -> Floats:
+        return self.points.y
+
+    @property
+    def flat(self) -> bool:
+        """The points lie in the plane itself, so a model can be drawn on it."""
+        return bool(self.X.shape[1] == 2)
+
+    @property
+    def derived(self) -> bool:
+        """The stage can't read the points to draw straight from the scene."""
+        return self.scene.points is None or self.is_moved or not self.flat
+
+    @property
+    def names(self) -> dict[str, tuple[str, ...]]:
+        """The scene fields that name the features and classes, where they have names."""
+        iris = IRISES.get(self.scene.dataset) if self.scene.points is None else None
+        source = iris or self.scene
+        names = {"features": source.features, "classes": source.classes}
+        return {field: value for field, value in names.items() if value}
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        numbered = (f"x{i + 1}".translate(_SUBSCRIPTS) for i in range(self.X.shape[1]))
+        return self.names.get("features") or tuple(numbered)
+
+    @property
+    def distribution(self) -> Distribution | None:
+        """Where the points come from, if they are a generated set that nobody has edited."""
+        scene = self.scene
+        if self.scene.points is not None or self.is_moved or scene.dataset not in DATASETS:
+            return None
+        return distribution(scene.dataset, scene.noise, scene.margin, scene.seed)
+
+    def on_plane(self, Z: Floats) -> Floats:
+        """Where these points are drawn: beyond two features, along the two principal axes."""
+        if Z.shape[1] <= 2:
+            return Z if self.flat else np.column_stack([Z, np.zeros(len(Z))])
+        return np.asarray((Z - self.X.mean(axis=0)) @ self._principal_axes)
+
+    @cached_property
+    def _principal_axes(self) -> Floats:
+        centred = self.X - self.X.mean(axis=0)
+        axes = np.linalg.eigh(centred.T @ centred).eigenvectors[:, :-3:-1]
+        # An eigenvector's sign is arbitrary, and a link should look the same everywhere.
+        return np.asarray(axes * np.sign(axes[np.abs(axes).argmax(axis=0), [0, 1]]))
+
+    @property
+    def is_moved(self) -> bool:
+        return bool(self.scene.squeeze or self.scene.shift)
+
+    def _moved(self, points: Points) -> Points:
+        if not self.is_moved or not len(points):
+            return points
+        X = points.X + self.offsets(points.y)
+        # To 14 digits, so that a point that was clicked at 0.3 is at 0.3.
+        sizes = np.maximum(np.abs(X), np.abs(points.X)).max(axis=0).clip(1e-200)
+        places = 14 - np.ceil(np.log10(sizes)).astype(int)
+        return Points.checked(np.column_stack(list(map(np.round, X.T, places))), points.y)

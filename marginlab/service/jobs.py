@@ -1,0 +1,92 @@
+"""The jobs that the stage can post: each from a request to an answer."""
+
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from core.problem import InvalidInput
+from marginlab.lessons.tasks import check_task
+from marginlab.scene.links import from_file
+from marginlab.scene.setup import Setup
+from marginlab.scene.table import Scene
+from marginlab.views.answers import answer, study_of
+from marginlab.views.pages import VIEWS
+from marginlab.views.view import View
+
+Request = dict[str, Any]
+# A study reports no more often than a chart can be redrawn.
+REPORT_SECONDS = 0.2
+
+
+def _view(page: object) -> View[Any]:
+    if not isinstance(page, str) or page not in VIEWS:
+        raise InvalidInput(f"The page must be one of {', '.join(VIEWS)}.")
+    return VIEWS[page]
+
+
+def _asked(request: Request, *, whole: bool = False) -> tuple[View[Any], Setup]:
+    viewport = Scene.from_json({"view": request.get("viewport")}).view or Setup.viewport
+    return _view(request.get("page")), Setup(Scene.from_json(request.get("scene")), viewport, whole)
+
+
+def _text(request: Request, name: str) -> str:
+    if not isinstance(value := request.get(name), str):
+        raise InvalidInput(f"The request's {name} must be text.")
+    return value
+
+
+def _picture(request: Request, *, whole: bool) -> object:
+    view, setup = _asked(request, whole=whole)
+    task = {"task": check_task(request["goal"], setup)} if request.get("goal") else {}
+    return answer(view, setup) | task
+
+
+def _study(request: Request) -> Iterator[object]:
+    reported = time.monotonic()
+    for progress in study_of(*_asked(request)):
+        if progress.done == progress.total or time.monotonic() - reported > REPORT_SECONDS:
+            yield {**vars(progress), "panel": progress.panel()}
+            reported = time.monotonic()
+
+
+def _open(request: Request) -> object:
+    page, scene = from_file(_text(request, "text"))
+    _view(page)
+    return {"page": page, "scene": scene.to_json()}
+
+
+def _export(request: Request) -> object:
+    from marginlab.exporting.files import export  # rare, so a worker starts without it
+
+    _, setup = _asked(request)
+    return export(_text(request, "what"), request["page"], setup, request.get("study"))
+
+
+def _paste(request: Request) -> object:
+    from marginlab.service.pasting import pasted
+
+    classes = Scene.from_json({"classes": request.get("classes")}).classes
+    return pasted(_text(request, "text"), -1.0 if request.get("label") == -1 else 1.0, classes)
+
+
+def _import(request: Request) -> object:
+    from marginlab.service.importing import import_form
+
+    return import_form(request)
+
+
+def _qr(request: Request) -> object:
+    from marginlab.exporting.qr import code_for
+
+    return code_for(_text(request, "link"), _text(request, "room"))
+
+
+JOBS: dict[str, Callable[[Request], object]] = {
+    "still": lambda request: _picture(request, whole=False),
+    "run": lambda request: _picture(request, whole=True),
+    "study": _study,
+    "open": _open,
+    "export": _export,
+    "paste": _paste,
+    "qr": _qr,
+}

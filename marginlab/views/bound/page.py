@@ -1,0 +1,201 @@
+"""The bound's page: the convergence proof on the user's own points."""
+
+import numpy as np
+
+import core
+from core.model import LinearModel
+from core.problem import EPS, Floats, augmented
+from core.proof import proof_along
+from core.rounding import snapped
+from core.solvers.perceptron import PerceptronStep
+from core.steps import counted
+from marginlab.picture import marks
+from marginlab.picture.frames import Frame, Mark, Picture, saying
+from marginlab.picture.words import enough_digits, key, lines, num, squared, tint
+from marginlab.scene.setup import Setup
+from marginlab.views import obstacles
+from marginlab.views.bound import proof_charts, space
+from marginlab.views.bound.forecast import FORECAST
+from marginlab.views.controls import Action, Only
+from marginlab.views.perceptron.page import FORGET_PICKS, ending, pick_of, pla_run, update_frame
+from marginlab.views.timeline import Call, State, Timeline
+from marginlab.views.view import View, draw_frames
+
+LEGEND = (
+    key("line", "ink", "PLA's line")
+    + key("line", "bound", "$w_f$: drag its handles")
+    + key("ring", "wrong", "sets $ρ$")
+    + key("ring", "pocket", "sets $R$")
+    + key("dash", "muted", "the SVM's line")
+)
+
+
+def bounded_run(setup: Setup) -> Timeline[PerceptronStep]:
+    if isinstance(setup.bound, core.NotSeparable):
+        headline = "There is no bound, as no line separates these points"
+        raise obstacles.no_run(setup, Call("mistake_bound"), setup.bound, headline)
+    return pla_run(setup, frames=300)
+
+
+def draw(setup: Setup, run: Timeline[PerceptronStep]) -> Picture:
+    best = setup.bound
+    assert isinstance(best, core.Bound)
+    if (own := _own_separator(setup)) is None:
+        return _proof(setup, run, best, best)
+    separator, scores = own
+    if (scores > 0).all():
+        return _proof(setup, run, core.mistake_bound(setup.X, setup.y, separator=separator), best)
+    fault = f"gets {counted(int((scores < 0).sum()), 'point')} wrong"
+    if scores.min() == 0:
+        fault = f"passes through point {scores.argmin() + 1}"
+    sentence = (
+        f"<b>Your line {fault}</b>, so it gives no bound: drag it into the gap between the classes."
+    )
+    drawn = [*_separator_marks(setup, separator), marks.crosses(np.flatnonzero(scores <= 0))]
+    return saying(sentence, drawn, LEGEND)
+
+
+def _proof(
+    setup: Setup, run: Timeline[PerceptronStep], bound: core.Bound, best: core.Bound
+) -> Picture:
+    tab, rate = setup.scene.tab, setup.scene.rate
+    steps = [state.result for state in run.states]
+    proof = proof_charts.at_rate(proof_along(steps, bound, rate=rate), rate)
+    svm = core.fit_svm(setup.X, setup.y, 0) if setup.y.min() < setup.y.max() else None
+    formula = lines(_quotient(bound, best), _contrast(bound, svm))
+
+    def frame(state: State[PerceptronStep]) -> Frame:
+        step = state.result
+        k = int(np.searchsorted(proof.t, step.t))
+        shown = update_frame(setup, step)
+        shown.marks = [
+            mark for mark in shown.marks if mark["kind"] != "arrow" and "dash" not in mark
+        ]
+        shown.formula, shown.facts = formula, ""
+        if step is run.last:
+            shown.says = ending(setup, run, tint("bound", num(bound.updates)))
+        if tab == "proof":
+            shown.captions = proof_charts.captions(proof, k, rate)
+        elif tab == "walk" and setup.flat:
+            shown.traces[space.WALK] = space.walk_so_far(steps, k)
+        return shown
+
+    picture = draw_frames(setup, run, frame)
+    picture.marks = _bound_marks(setup, bound)
+    if svm:
+        picture.marks.append(marks.boundary(setup, svm.model, "muted", width=1.5, dash=True))
+    picture.legend, picture.pick = LEGEND, pick_of(setup, run)
+    if tab == "proof":
+        picture.panel = proof_charts.proof_panel(proof)
+    elif tab in ("space", "walk"):
+        picture.panel = space.space_panel(setup, bound, steps)
+    return picture
+
+
+def _quotient(bound: core.Bound, best: core.Bound) -> str:
+    R, rho = tint("pocket", "$R$"), tint("wrong", "$ρ$")
+    working = ""
+    if digits := enough_digits(bound.updates, lambda a, b: (a / b) ** 2, bound.radius, bound.rho):
+        above, below = (squared(num(value, digits)) for value in (bound.radius, bound.rho))
+        working = f"{tint('pocket', above)} / {tint('wrong', below)} = "
+    looser = (
+        ""
+        if bound is best
+        else f" <small>with your line; the best gives {num(best.updates)}</small>"
+    )
+    return f"$T$ ≤ {R}²/{rho}² = {working}<b>{tint('bound', num(bound.updates))}</b>{looser}"
+
+
+def _contrast(bound: core.Bound, svm: core.Fit | None) -> str:
+    rho = tint("wrong", f"$ρ$ = {num(bound.rho)}")
+    if svm is None or svm.status != "optimal":
+        return f"{rho} is measured with w₀ inside the norm"
+    return f"{rho} has w₀ in its norm; the SVM's margin is 1/$‖w‖$ = {num(1 / svm.norm)}"
+
+
+def _own_separator(setup: Setup) -> tuple[Floats, Floats] | None:
+    """The line through the user's two handles, and each y w_f·x̃.
+
+    It faces the way that gets more points right.
+    """
+    if setup.scene.separator is None or not setup.flat:
+        return None
+    handles = augmented(np.reshape(setup.scene.separator, (2, 2)))
+    w = np.cross(handles[0], handles[1] - handles[0])
+    if not w.any():
+        return None
+    # A line that meets a point on paper may miss it in binary, by the rounding of all three.
+    reach, sizes = np.abs(handles).sum(axis=0)[:2], np.abs(setup.X)
+    rounding = (sizes + reach) @ np.abs(w[:2]) + np.abs(setup.X - handles[0, :2]) @ reach[::-1]
+    scores = snapped(setup.y * (augmented(setup.X) @ w), 4 * EPS * rounding)
+    side = 1 if np.sign(scores).sum() >= 0 else -1
+    return side * w, side * scores
+
+
+def _separator_marks(setup: Setup, separator: Floats) -> list[Mark]:
+    line = LinearModel(separator[:-1], -separator[-1])
+    if not setup.flat or not line.w.any():
+        return []
+    foot, along = marks.foot_and_along(setup.viewport, line)
+    places = setup.scene.separator or np.array([foot - 0.36 * along, foot + 0.36 * along])
+    return [marks.line(line, "bound"), marks.handles("separator", places, "bound")]
+
+
+def _bound_marks(setup: Setup, bound: core.Bound) -> list[Mark]:
+    w_f = LinearModel(bound.separator[:-1], -bound.separator[-1])
+    within = LinearModel(w_f.w / bound.rho, w_f.b / bound.rho)
+    farthest = setup.X[bound.farthest[0]]
+    return [
+        marks.band(within, "bound"),
+        # The plane of the points cuts the sphere of radius R in this circle.
+        marks.circle([0, 0], float(np.linalg.norm(farthest)), "pocket", width=1.2, dash=True),
+        marks.arrow([0, 0], farthest, "pocket", "", width=1.5),
+        *_separator_marks(setup, bound.separator),
+        marks.rings(bound.farthest, "pocket", labels=[f"R = {num(bound.radius)}"]),
+        marks.rings(bound.nearest, "wrong", labels=[f"ρ = {num(bound.rho)}"], size=0.2),
+    ]
+
+
+EXPLANATION = {
+    "The proof": (
+        "Each update adds at least *ρ* to the alignment of *w̃* with a separator, and at most *R*² "
+        "to its squared length. So the cosine between the two is at least √*t*·*ρ*/*R*. A cosine "
+        "can't pass 1, so *t* can't pass *R*²/*ρ*²."
+    ),
+    "Any separator will do": (
+        "Drag the two handles: every line that separates the classes gives a true bound, and the "
+        "one with the largest *ρ* gives the tightest. PLA never sees that line, so its count stays "
+        "the same."
+    ),
+    "*ρ* is not the SVM's margin": (
+        "*ρ* is measured in the augmented space, where the offset *w*₀ counts in the norm. Shift "
+        "the points away from the origin: the SVM's margin stays as it is, while *ρ* shrinks, *R* "
+        "grows, and PLA slows down."
+    ),
+}
+
+VIEW = View(
+    "The bound",
+    bounded_run,
+    draw,
+    tabs={
+        "proof": "The proof",
+        "space": "Augmented space",
+        "walk": "w's walk",
+        "forecast": "A forecast?",
+        "points": "Points",
+    },
+    example={"dataset": "separable"},
+    explanation=EXPLANATION,
+    runs={"": "pla"},
+    controls=[
+        "squeeze",
+        "shift",
+        Action("Attain the bound", {"dataset": "tight", "order": None, "sign0": None}),
+        Action("Use the best separator", {"separator": None}),
+        FORGET_PICKS,
+        Only("runs", {"tab": ("forecast",)}),
+    ],
+    advanced=["order", "order_seed", "sign0", "rate", "limit"],
+    studies={"forecast": FORECAST},
+)

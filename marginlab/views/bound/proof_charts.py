@@ -1,0 +1,118 @@
+"""The four steps of the convergence proof, each as a real quantity against its bound."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from core.problem import Floats
+from core.proof import Proof
+from marginlab.picture import blocks
+from marginlab.picture.frames import Block, Panel
+from marginlab.picture.words import key, lines, num, tint
+
+ALIGNMENT = "Alignment with w_f above tρ"
+LENGTH = "Squared length under tR²"
+COSINE = "The cosine between its bound and 1"
+COUNT = "Updates against the bound"
+
+COSINE_KEYS = key("line", "w", "cos($w_f$, $w̃_t$)") + key(
+    "dash", "bound", "its floor √$t$·$ρ$/$R$, which meets 1 at $R$²/$ρ$²"
+)
+
+
+def at_rate(proof: Proof, rate: float) -> Proof:
+    """In the run's own weights, which η scales. It cancels in the cosine."""
+    return replace(
+        proof,
+        alignment=rate * proof.alignment,
+        least_alignment=rate * proof.least_alignment,
+        squared_length=rate**2 * proof.squared_length,
+        most_squared_length=rate**2 * proof.most_squared_length,
+    )
+
+
+def cosine_chart(proof: Proof, caption: str = COSINE_KEYS, *, titled: bool = True) -> Block:
+    """On a log axis, a run of 7 updates and a bound of 100,000 can both be read."""
+    end = proof.most_updates
+    t = np.geomspace(1, end, 80)
+    few: blocks.Trace = (
+        {"mode": "lines+markers", "marker": {"size": 5}} if len(proof.t) < 40 else {}
+    )
+    traces = [
+        blocks.curve([1, end], [1, 1], "bound", width=1.5, hoverinfo="skip"),
+        blocks.curve(t, np.sqrt(t / end), "bound", dash="dash", width=2, **_ALLOWED),
+        blocks.curve(proof.t[1:], proof.cosine[1:], "w", follows="t", **few),
+    ]
+    x = _log_t("updates t (log scale)" if titled else "", end)
+    return blocks.chart(COSINE, caption, traces, x, blocks.axis(span=[0, 1.05]), cursor="t")
+
+
+def proof_panel(proof: Proof) -> Panel:
+    def against(name: str, real: Floats, limit: Floats, side: Floats) -> Block:
+        """`side` is the far edge of the region that the inequality allows."""
+        traces = [
+            blocks.curve(proof.t, side, "bound", width=0, hoverinfo="skip"),
+            blocks.curve(proof.t, limit, "bound", dash="dash", width=2, follows="t", **_ALLOWED),
+            blocks.curve(proof.t, real, "w", follows="t"),
+        ]
+        x = blocks.axis(span=[0, max(1, proof.t[-1])], tickformat=",d", **_whole_ticks(proof.t[-1]))
+        return blocks.chart(name, "", traces, x, blocks.axis(rangemode="tozero"), cursor="t")
+
+    ceiling = np.full(len(proof.t), 1.1 * proof.alignment.max())
+    return [
+        [
+            against(ALIGNMENT, proof.alignment, proof.least_alignment, ceiling),
+            against(LENGTH, proof.squared_length, proof.most_squared_length, 0 * ceiling),
+        ],
+        [cosine_chart(proof, "", titled=False), _count_chart(proof)],
+    ]
+
+
+_ROOM = {"l": 50, "r": 12, "t": 8, "b": 22}
+_ALLOWED: blocks.Trace = {"fill": "tonexty", "fillcolor": "@bound/0.13"}
+
+
+def captions(proof: Proof, k: int, rate: float) -> dict[str, str]:
+    """Each step's inequality with the numbers of the run's k-th kept step."""
+
+    def step(title: str, left: str, sign: str, right: str, real: float, limit: float) -> str:
+        shown = "–" if np.isnan(real) else num(real, 3)
+        sides = tint("w", f"{left} = {shown}"), tint("bound", f"{right} = {num(limit, 3)}")
+        return lines(f"<b>{title}</b>", f" {sign} ".join(sides))
+
+    eta, eta_squared = ("", "") if rate == 1 else ("$η$", "$η$²")
+    return {
+        ALIGNMENT: step(
+            "1. Alignment grows quickly", "$w_f$·$w̃_t$", "≥", f"$t${eta}$ρ$",
+            proof.alignment[k], proof.least_alignment[k],
+        ),
+        LENGTH: step(
+            "2. Length grows slowly", "‖$w̃_t$‖²", "≤", f"$t${eta_squared}$R$²",
+            proof.squared_length[k], proof.most_squared_length[k],
+        ),
+        COSINE: step(
+            "3. So the angle closes", "cos", "≥", "√$t$·$ρ$/$R$",
+            proof.cosine[k], proof.least_cosine[k],
+        ),
+        COUNT: step(
+            "4. A cosine is at most 1", "$t$", "≤", "$R$²/$ρ$²", proof.t[k], proof.most_updates
+        ),
+    }  # fmt: skip
+
+
+def _count_chart(proof: Proof) -> Block:
+    end, t = proof.most_updates, proof.t[1:]
+    traces = [
+        blocks.curve([1, end], [1, 1], "bound/0.45", width=16),
+        blocks.curve(t, 0 * t, "w", width=16, follows="t"),
+    ]
+    y = blocks.axis(span=[-0.7, 1.7], tickvals=[0, 1], ticktext=["T", "R²/ρ²"], zeroline=False)
+    return blocks.chart(COUNT, "", traces, _log_t("", end), y, cursor="t", margin=_ROOM)
+
+
+def _log_t(title: str, end: float) -> blocks.Trace:
+    return blocks.axis(title, log=True, span=[0.93, max(1.12 * end, 2)])
+
+
+def _whole_ticks(last: int) -> blocks.Trace:
+    return {"dtick": 1} if last < 6 else {}

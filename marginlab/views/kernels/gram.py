@@ -1,0 +1,115 @@
+"""A kernel as an inner product: for two picked points, and for all pairs at once."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+import core
+from core.features import FEATURE_MAPS, gram_eigenvalues
+from core.kernels import DistanceKernel
+from core.problem import Floats
+from core.rounding import snapped
+from marginlab.picture import blocks
+from marginlab.picture.frames import Block
+from marginlab.picture.words import enough_digits, lines, num, tint, vector
+from marginlab.scene.setup import Setup
+from marginlab.views.svm.formulas import kernel_formula
+from marginlab.views.svm.numbers import LEAST_KERNEL_VALUE
+from marginlab.views.view import Progress, Study
+
+_MOST_ROWS = 100
+_MOST_BARS = 20
+
+
+def kernel_of(setup: Setup) -> core.Kernel:
+    exact = FEATURE_MAPS.get(setup.scene.lift)
+    return exact.kernel if exact else setup.scene.svm_kernel
+
+
+def identity(setup: Setup, pair: list[int], *, has_map: bool) -> str:
+    """φ(x)·φ(z) and k(x, z), each worked out on its own."""
+    two, kernel, exact = setup.X[pair], kernel_of(setup), FEATURE_MAPS.get(setup.scene.lift)
+    x, z, phi = tint("update", "$x$"), tint("update", "$z$"), "$φ$"
+    K = kernel(two, two)
+    # A kernel of x·z can cancel, so its rounding goes by ‖φ(x)‖‖φ(z)‖.
+    rounding = 4 * kernel.rounding * np.sqrt(np.abs(K.diagonal())).prod()
+    k = float(
+        snapped(K[0, 1], LEAST_KERNEL_VALUE if isinstance(kernel, DistanceKernel) else rounding)
+    )
+    digits = enough_digits(k, lambda two: kernel(two, two)[0, 1], two) or 4
+    direct = (
+        f"$k$({x}, {z}) = {exact.kernel_formula if exact else kernel_formula(kernel)} = "
+        f"<b>{num(k)}</b> "
+        f"<small>for x = {vector(two[0], digits)}, z = {vector(two[1], digits)}</small>"
+    )
+    if not has_map:
+        return lines(f"No map {phi} has this kernel as its inner product.", direct)
+    a, b = exact.lift(two) if exact else _in_their_plane(K[0, 0], k, K[1, 1])
+    working, where = "", ""
+    if shown := enough_digits(k, np.dot, a, b):
+        working = f"{vector(a, shown)}·{vector(b, shown)} = "
+        where = "" if exact else " <small>in the plane that the two span</small>"
+    return lines(f"{phi}({x})·{phi}({z}) = {working}<b>{num(k)}</b>{where}", direct)
+
+
+def _in_their_plane(xx: float, xz: float, zz: float) -> Floats:
+    """φ(x) and φ(z) from their inner products, with the first axis along φ(x)."""
+    length = math.sqrt(max(xx, 0))
+    along = xz / length if length else 0.0
+    across = zz - along**2
+    return np.array([[length, 0], [along, math.sqrt(across) if across > 1e-13 * abs(zz) else 0]])
+
+
+def _study(setup: Setup) -> Iterator[Progress]:
+    values = gram_eigenvalues(setup.X, kernel_of(setup))
+    rank, negative = int((values > 0).sum()), int((values < 0).sum())
+    verdict = (
+        f"<b>{negative:,} of the eigenvalues are negative</b>, so no feature space gives this."
+        if negative
+        else f"No eigenvalue is negative, and <b>{rank:,}</b> of {len(values):,} are above 0: "
+        f"the points' features span that many dimensions."
+    )
+    panel = [[blocks.text("rank", verdict)], [_matrix(setup), _spectrum(values)]]
+    yield Progress(lambda: panel, 1, 1)
+
+
+def _matrix(setup: Setup) -> Block:
+    # Within a class, by direction from the middle, so that neighbours are rows near each other.
+    places = setup.on_plane(setup.X)
+    around = np.arctan2(*(places - places.mean(axis=0)).T)
+    order = np.lexsort([around, -setup.y])[:: 1 + (len(setup.y) - 1) // _MOST_ROWS]
+    K = kernel_of(setup)(setup.X[order], setup.X[order])
+    cells = {
+        "type": "heatmap",
+        "z": K.tolist(),
+        "zmid": 0,
+        "colorscale": [[0, "@update"], [0.5, "@card"], [1, "@w"]],
+        "colorbar": {"thickness": 8, "outlinewidth": 0, "xpad": 2},
+        "hovertemplate": "k = %{z:.4g}<extra></extra>",
+    }
+    positives = int((setup.y[order] > 0).sum())
+    middles = [(positives - 1) / 2, (positives + len(order) - 1) / 2]
+    side = blocks.axis(tickvals=middles, ticktext=["+1", "−1"], showgrid=False, zeroline=False)
+    part = "" if len(order) == len(setup.y) else f", {len(order)} of the points"
+    caption = f"$k$(xᵢ, xⱼ) by class{part}"
+    return blocks.chart("The Gram matrix", caption, [cells], side, side | {"autorange": "reversed"})
+
+
+def _spectrum(values: Floats) -> Block:
+    largest = values[np.argsort(-np.abs(values), kind="stable")][:_MOST_BARS]
+    sizes = [np.abs(largest[largest != 0]).min(initial=1) / 10, 2 * np.abs(largest).max(initial=1)]
+    place = np.arange(1, len(largest) + 1)
+    bars = [
+        {"type": "bar", **blocks.xyz(place[side], np.abs(largest[side])), "marker": marker}
+        for side, marker in [
+            (largest > 0, {"color": "@w"}),
+            (largest < 0, {"color": "@wrong", "pattern": {"shape": "/"}}),
+        ]
+    ]
+    x, y = blocks.axis(span=[0.4, len(largest) + 0.6]), blocks.axis(log=True, span=sizes)
+    caption = "Its largest eigenvalues" + ("; striped are negative" if (largest < 0).any() else "")
+    return blocks.chart("The eigenvalues", caption, bars, x, y, barmode="overlay")
+
+
+GRAM = Study(_study, kernel_of)

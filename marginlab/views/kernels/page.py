@@ -1,0 +1,174 @@
+"""The kernels' page: why the trick works."""
+
+from typing import Any
+
+import numpy as np
+
+import core
+from core.features import FEATURE_MAPS
+from core.solvers.perceptron import KernelPerceptronStep
+from core.steps import counted
+from marginlab.picture import blocks, marks
+from marginlab.picture.frames import Frame, Pick, Picture, TableColumn
+from marginlab.picture.words import key, label, lines, num, of_class, tint
+from marginlab.scene.limits import check_size
+from marginlab.scene.setup import Setup
+from marginlab.views.controls import Action, only
+from marginlab.views.kernels import lifting
+from marginlab.views.kernels.gram import GRAM, identity, kernel_of
+from marginlab.views.perceptron.page import FORGET_PICKS, pick_of
+from marginlab.views.runs import perceptron_call, recorded
+from marginlab.views.svm import drawing
+from marginlab.views.svm.formulas import annotate_controls, trouble
+from marginlab.views.svm.numbers import SvmNumbers
+from marginlab.views.svm.path import KERNEL_FIELDS
+from marginlab.views.svm.run import optimum
+from marginlab.views.timeline import State, Timeline
+from marginlab.views.view import View, draw_frames, frames_for
+
+_UPDATES = 1000
+_NO_LIFT = "There is no feature space to lift the points into. The Gram matrix shows why."
+
+
+def kernels_run(setup: Setup) -> Timeline[Any]:
+    """The kernel perceptron on its tab, or else the SVM, which holds still during the lift."""
+    if setup.scene.lift in FEATURE_MAPS and not setup.flat:
+        raise core.InvalidInput("This map takes two features; choose “Any kernel, projected”.")
+    if setup.scene.tab == "perceptron":
+        check_size(len(setup.X), setup.X.shape[1], kernel=True)
+        call = perceptron_call(setup, "kernel_perceptron", kernel=kernel_of(setup))
+        return recorded(setup, call, _UPDATES, frames_for(setup, 120))
+    end = optimum(setup, kernel_of(setup))
+    frames = lifting.FRAMES if setup.scene.tab == "lift" and end.result.gap is not None else 0
+    return Timeline([State(t, end.call, end.result) for t in range(frames + 1)])
+
+
+def draw(setup: Setup, run: Timeline[Any]) -> Picture:
+    picture = (_perceptron if setup.scene.tab == "perceptron" else _feature_space)(setup, run)
+    annotate_controls(setup, picture)
+    return picture
+
+
+def _feature_space(setup: Setup, run: Timeline[core.Fit]) -> Picture:
+    fit, svm = run.last, SvmNumbers.of(setup, run.states[-1])
+    chosen = [i for i in setup.scene.pair if i < len(setup.y)]
+    pair = [int(setup.y.argmax()), int(setup.y.argmin()), *chosen][-2:]
+    formula, errors = identity(setup, pair, has_map=svm.norm is not None), len(svm.mistakes)
+    outcome = f"gets {counted(errors, 'point')} wrong" if errors else "separates the classes"
+    says = trouble(setup, fit) or (
+        f"<b>In the feature space a flat plane {outcome}</b>; "
+        "the points of the plane that land on it make the curve."
+    )
+    lift = lifting.Lift(setup, fit, pair) if len(run.states) > 1 else None
+    rising = "<b>Each point $x$ moves to $φ$($x$)</b>, and the plane that it lay in bends."
+
+    def frame(state: State[core.Fit]) -> Frame:
+        traces = {lifting.CHART: lift.traces(state.t)} if lift else {}
+        return Frame(says if state is run.states[-1] else rising, formula, traces=traces)
+
+    picture = draw_frames(setup, run, frame)
+    if lift:
+        picture.panel, picture.pace = [[lift.chart()]], 8
+    elif setup.scene.tab == "lift":
+        picture.panel = [[blocks.text("no lift", _NO_LIFT)]]
+    picture.marks = [
+        *drawing.surface(setup, svm.model),
+        marks.crosses(svm.mistakes),
+        marks.rings(pair, "update", labels=["x", "z"], size=0.8),
+    ]
+    picture.legend = key("line", "ink", "f = 0") + key(
+        "ring", "update", "the pair: pick others with the arrow tool"
+    )
+    picture.pick = Pick("pair", "Pick x and z", pair, keep=2)
+    return picture
+
+
+def _perceptron(setup: Setup, run: Timeline[KernelPerceptronStep]) -> Picture:
+    picture = draw_frames(setup, run, lambda state: _update_frame(setup, state.result, run))
+    t, errors = zip(*((state.t, state.result.errors) for state in run.states), strict=True)
+    x, y = blocks.axis("updates t"), blocks.axis("points wrong", rangemode="tozero")
+    trace = blocks.curve(t, errors, "wrong", follows="t")
+    caption = "PLA with $k$ in place of every inner product"
+    picture.panel = [[blocks.chart("Errors by update", caption, [trace], x, y, cursor="t")]]
+    picture.legend = key("ring", "ink", "sized by aᵢ, its updates") + key(
+        "cross", "wrong", "a mistake now"
+    )
+    picture.pick = pick_of(setup, run)
+    return picture
+
+
+def _update_frame(
+    setup: Setup, step: KernelPerceptronStep, run: Timeline[KernelPerceptronStep]
+) -> Frame:
+    used, mistakes = np.flatnonzero(step.counts), step.mistakes
+    nodes = marks.FINE if step is run.last else marks.COARSE
+    drawn = [
+        *drawing.surface(setup, step.model, nodes, margins=False),
+        marks.rings(used, "ink", sizes=marks.single(step.counts[used] / max(1, step.counts.max()))),
+        marks.crosses(mistakes),
+    ]
+    model = "$f$($z$) = Σ $a_i$$y_i$ ($k$($x_i$, $z$) + 1)"
+    says, update = "The kernel perceptron starts with every count aᵢ at 0.", ""
+    if step.index is not None and step.score is not None:
+        i = step.index
+        drawn.append(marks.glow([i], "update"))
+        point = of_class(setup.y[i], f"point {i + 1}")
+        says = (
+            f"<b>Update {step.t:,}:</b> {point} was wrong, so it joins the sum once more; "
+            f"{len(mistakes):,} wrong now."
+        )
+        update = (
+            f"$y$·$f$($x_{i + 1}$) = ({label(setup.y[i])})·{num(setup.y[i] * step.score)}"
+            f" = {tint('wrong', num(step.score))}, so "
+            + tint("update", f"$a_{i + 1}$ ← {int(step.counts[i])}")
+        )
+    if step is run.last and run.stop:
+        says = (
+            f"<b>Converged.</b> {run.stop.message}"
+            if run.stop.status == "converged"
+            else run.stop.message
+        )
+    formula = lines(f"{model}, over {counted(len(used), 'point')}", update)
+    return Frame(says, formula, marks=drawn, columns=[TableColumn("aᵢ", marks.single(step.counts))])
+
+
+EXPLANATION = {
+    "Lift, then cut": (
+        "A map *φ* takes each point into a feature space, where a flat plane may separate what no "
+        "line could. The points of the plane that land on that cut make the curved boundary. Drag "
+        "the 3D view to turn it."
+    ),
+    "The trick": (
+        "The perceptron and the SVM use points only through inner products. A kernel *k*(*x*, *z*) "
+        "gives *φ*(*x*)·*φ*(*z*) without ever forming *φ*, even where, as for RBF, the feature "
+        "space has infinitely many dimensions."
+    ),
+    "Not every similarity": (
+        "*k* is an inner product only if its Gram matrix never has a negative eigenvalue. The "
+        "sigmoid often fails that test, and then the SVM has no optimum to prove."
+    ),
+}
+
+VIEW = View(
+    "Kernels",
+    kernels_run,
+    draw,
+    tabs={
+        "lift": "The lift",
+        "gram": "Gram matrix",
+        "perceptron": "Kernel perceptron",
+        "points": "Points",
+    },
+    example={"dataset": "circles", "n": 60, "kernel": "rbf"},
+    explanation=EXPLANATION,
+    runs={"": "lift", "perceptron": "kernel perceptron"},
+    controls=[
+        "lift",
+        *only(["hard", "lam"], tab=("lift", "gram", "points")),
+        *only(["order", "order_seed"], tab=("perceptron",)),
+        Action(FORGET_PICKS.label, FORGET_PICKS.set, {**FORGET_PICKS.when, "tab": ("perceptron",)}),
+        *only(KERNEL_FIELDS, lift=("kernel",)),
+    ],
+    advanced=only(["sign0"], tab=("perceptron",)),
+    studies={"gram": GRAM},
+)

@@ -1,0 +1,116 @@
+"""How good the current model is: errors, the confusion matrix and the ROC curve."""
+
+from contextlib import suppress
+from functools import cached_property
+
+import numpy as np
+
+import core
+from core import risk
+from core.datasets import Distribution
+from core.experiments import Split
+from core.problem import Floats
+from core.seeds import random_stream
+from marginlab.picture.frames import Frame
+from marginlab.picture.words import fact, grid, lines, of_class, percent, tint
+from marginlab.scene.setup import Setup
+
+FOLDS = 5
+FRESH_POINTS = 4000
+_TEST_STREAM = 7
+
+
+def against(setup: Setup) -> Distribution | tuple[Floats, Floats] | int:
+    """The best estimate of the expected risk that these points allow."""
+    test = setup.test
+    return (test.X, test.y) if test else setup.distribution or FOLDS
+
+
+def estimate_name(setup: Setup) -> str:
+    return (
+        "test file" if setup.test else "fresh points" if setup.distribution else "cross-validation"
+    )
+
+
+class Scores:
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+
+    @cached_property
+    def test(self) -> tuple[Floats, Floats] | None:
+        source = against(self.setup)
+        if isinstance(source, Distribution):
+            return source.sample(FRESH_POINTS, random_stream(self.setup.scene.seed, _TEST_STREAM))
+        return None if isinstance(source, int) else source
+
+    def describe(
+        self, frame: Frame, model: core.Model, margins: Floats, *, is_optimum: bool
+    ) -> None:
+        """Fills in a frame's facts and formula. Only the optimum can be refitted on folds."""
+        setup = self.setup
+        y, f = setup.y, setup.y * margins
+        training, source = risk.error(y, f), "training points"
+        if self.test:
+            y, f, source = self.test[1], model.decision(self.test[0]), estimate_name(setup)
+        elif is_optimum:
+            with suppress(core.InvalidInput):  # a class of one point can't be held out
+                f, source = self.held_out(), estimate_name(setup)
+        expected = "–" if source == "training points" else percent(risk.error(y, f))
+        known = setup.distribution
+        frame.facts = (
+            fact("Training error", tint("w", percent(training)))
+            + fact(
+                f"Error on {estimate_name(setup)}" if self.test else "Cross-validated",
+                tint("update", expected),
+            )
+            + fact("Majority baseline", percent(risk.majority_error(setup.y, y)))
+            + fact("Bayes error", percent(known.bayes_error) if known else "unknown")
+        )
+        frame.formula = f'<div class="scores">{_confusion(y, f)}{_roc(y, f, source)}</div>'
+
+    def held_out(self) -> Floats:
+        """Each point's f under the model that was fitted without its fold."""
+        X, y, scene = self.setup.X, self.setup.y, self.setup.scene
+        f = np.empty(len(y))
+        for train, test in risk.stratified_folds(y, FOLDS):
+            split = Split(X[train], y[train], X[test], y[test])
+            split = split.standardized() if scene.standardized else split
+            fit = core.fit_svm(split.X, split.y, scene.lam, scene.svm_kernel)
+            f[test] = fit.model.decision(split.test_X)
+        return f
+
+
+def _confusion(y: Floats, f: Floats) -> str:
+    counts = risk.confusion(y, f)
+    right, wrong = "<b>{:,}</b>".format, tint("wrong", "{:,}").format
+    return grid(
+        ["", "called +1", "called −1"],
+        [
+            [of_class(1, "is +1"), right(counts.true_positives), wrong(counts.false_negatives)],
+            [of_class(-1, "is −1"), wrong(counts.false_positives), right(counts.true_negatives)],
+        ],
+    )
+
+
+def _roc(y: Floats, f: Floats, source: str) -> str:
+    """Small enough to redraw with every frame, which a Plotly chart is not."""
+    if y.min() == y.max():
+        return f"<div>A ROC curve needs both classes among the {source}.</div>"
+    curve, counts = risk.roc(y, f), risk.confusion(y, f)
+    places = np.column_stack([curve.false_positive_rate, 1 - curve.true_positive_rate])
+    places = np.round(100 * places).astype(int)
+    places = places[np.append(True, np.diff(places, axis=0).any(axis=1))]
+    now_x = 100 * counts.false_positives / (y < 0).sum()
+    now_y = 100 * counts.false_negatives / (y > 0).sum()
+    drawing = (
+        '<svg viewBox="-6 -6 112 112" role="img" aria-label="ROC curve">'
+        '<path class="guide" d="M0 0H100V100H0V0M0 100L100 0"/>'
+        f'<polyline points="{" ".join(map(str, places.ravel().tolist()))}"/>'
+        f'<circle cx="{now_x:.1f}" cy="{now_y:.1f}" r="6"/></svg>'
+    )
+    words = lines(
+        f"ROC area <b>{curve.auc:.4f}</b>",
+        "<small>true against false positive rate</small>",
+        f"<small>{source}, n = {len(y):,}</small>",
+    )
+    return f"{drawing}<div>{words}</div>"

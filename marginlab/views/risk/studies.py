@@ -1,0 +1,117 @@
+"""Empirical against expected risk: over λ, over n, and over λ and γ together."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from core.experiments import RiskCurve, ValidationMap, risk_over_lambda, risk_over_n, validation_map
+from marginlab.picture import blocks
+from marginlab.picture.frames import Panel
+from marginlab.picture.words import key, num, percent
+from marginlab.scene.setup import Setup
+from marginlab.views.risk.scores import against, estimate_name
+from marginlab.views.svm.path import lambda_axis, lambdas
+from marginlab.views.view import Progress, Study
+
+
+def _options(setup: Setup) -> dict[str, Any]:
+    return {"against": against(setup), "standardize": setup.scene.standardized}
+
+
+def _over_lambda(setup: Setup) -> Iterator[Progress]:
+    lams = lambdas(setup.scene.lambda_decades, 3)
+    for risks in risk_over_lambda(
+        setup.X, setup.y, lams, setup.scene.svm_kernel, **_options(setup)
+    ):
+        panel = partial(_curves, setup, risks, lambda_axis(setup), "lam")
+        yield Progress(panel, risks.done, risks.total)
+
+
+def _over_n(setup: Setup) -> Iterator[Progress]:
+    scene = setup.scene
+    for risks in risk_over_n(setup.X, setup.y, scene.lam, scene.svm_kernel, **_options(setup)):
+        panel = partial(_curves, setup, risks, blocks.axis("training points n", log=True), "n")
+        yield Progress(panel, risks.done, risks.total)
+
+
+def _curves(setup: Setup, risks: RiskCurve, x: blocks.Trace, cursor: str) -> Panel:
+    order = np.argsort(risks.at)
+
+    def curve(values: np.ndarray, color: str, **style: Any) -> blocks.Trace:
+        return blocks.curve(risks.at[order], values[order], color, **style)
+
+    errors = [
+        curve(risks.baseline, "muted", dash="dot", width=1.5),
+        curve(risks.train_error, "w", dash="dash"),
+        curve(risks.test_error, "update"),
+    ]
+    keys = key("dash", "w", "empirical") + key(
+        "line", "update", f"expected, by {estimate_name(setup)}"
+    )
+    keys += key("dots", "muted", "majority")
+    if risks.bayes_error is not None:
+        errors.append(curve(np.full(risks.done, risks.bayes_error), "bound", width=1.5))
+        keys += key("line", "bound", "Bayes")
+    if not risks.proved.all():
+        keys += "Some fits have no proven optimum."
+    hinges = [curve(risks.train_hinge, "w", dash="dash"), curve(risks.test_hinge, "update")]
+    chart = partial(blocks.chart, x=x, cursor=cursor)
+    y = blocks.axis(rangemode="tozero")
+    charts = [
+        chart(f"Error against {cursor}", "Error", errors, y=y | {"tickformat": ".0%"}),
+        chart(f"Hinge loss against {cursor}", "Hinge loss", hinges, y=y),
+    ]
+    return [[blocks.text("keys", keys)], charts]
+
+
+def _map(setup: Setup) -> Iterator[Progress]:
+    scene = setup.scene if setup.scene.kernel != "linear" else replace(setup.scene, kernel="rbf")
+    # The γ worth trying depend on the points' units.
+    middle = np.clip(np.round(np.log10(10 / (setup.X.var(axis=0).sum() or 1))), -12, 12)
+    gammas = [float(f"{gamma:.3g}") for gamma in 10 ** (middle + np.linspace(-2.5, 2, 10))]
+    lams = lambdas((-6, 0), 2)
+    cells = validation_map(setup.X, setup.y, lams, gammas, scene.svm_kernel, **_options(setup))
+    for result in cells:
+        yield Progress(partial(_cells, setup, result, scene.kernel), result.done, result.total)
+
+
+def _cells(setup: Setup, result: ValidationMap, kernel: str) -> Panel:
+    def edges(values: np.ndarray) -> np.ndarray:
+        half = np.sqrt(values[1] / values[0])
+        return np.append(values / half, values[-1] * half)
+
+    settings = [
+        [{"set": {"kernel": kernel, "lam": lam, "gamma": gamma}} for lam in result.lams.tolist()]
+        for gamma in result.gammas.tolist()
+    ]
+    cells = {
+        "type": "heatmap",
+        **blocks.xyz(edges(result.lams), edges(result.gammas)),
+        "z": result.errors.tolist(),
+        "customdata": settings,
+        "colorscale": [[0, "@update"], [0.3, "@card"], [1, "@wrong"]],
+        "colorbar": {"thickness": 8, "outlinewidth": 0, "tickformat": ".0%"},
+        "hovertemplate": "error %{z:.1%}<extra></extra>",
+        "hoverongaps": False,
+        "xgap": 1,
+        "ygap": 1,
+    }
+    lam, gamma = result.best
+    star = blocks.markers(np.array([[lam, gamma]]), "ink", "star-open", size=15)
+    caption = (
+        f"Error by {estimate_name(setup)}; pick a cell to load it. The star has the least, "
+        f"{percent(np.nanmin(result.errors))}, at $λ$ = {num(lam)}, $γ$ = {num(gamma)}."
+    )
+    x, y = (blocks.axis(title, log=True, showgrid=False) for title in ("λ", f"γ, {kernel} kernel"))
+    name = "Validation error by λ and γ"
+    return [[blocks.chart(name, caption, [cells, star], x, y, cursor="lam", cursor_y="gamma")]]
+
+
+OVER_LAMBDA = Study(
+    _over_lambda, lambda setup: (setup.scene.lambda_decades, setup.scene.svm_kernel)
+)
+OVER_N = Study(_over_n, lambda setup: (setup.scene.lam, setup.scene.svm_kernel))
+MAP = Study(_map, lambda setup: replace(setup.scene, gamma=1.0).svm_kernel)

@@ -1,0 +1,62 @@
+"""A page's run, before it is drawn. The plane, the words, the tabs and the exports all read it."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Any, Generic, TypeVar
+
+import core
+from core.solvers.progress import SvmStep
+from core.steps import Step, Stop
+from marginlab.scene.setup import Setup
+
+Result = core.Fit | Step | core.LinearModel
+R = TypeVar("R", bound=Result, covariant=True)
+
+
+@dataclass(frozen=True)
+class Call:
+    """`core.<function>(X, y, **options)`. The page runs it, and the exported code spells it."""
+
+    function: str
+    options: Mapping[str, Any] = field(default_factory=dict)
+    solver: str = ""  # its name in a trace
+
+    def on(self, setup: Setup) -> Any:
+        return getattr(core, self.function)(setup.X, setup.y, **self.options)
+
+
+@dataclass(frozen=True)
+class State(Generic[R]):
+    """What one frame shows. A line that the user drew has no `call`."""
+
+    t: int
+    call: Call | None
+    result: R
+
+    def model(self, setup: Setup) -> core.Model:
+        result = self.result
+        if isinstance(result, core.Fit | SvmStep):
+            return core.without_noise(result.model, setup.X, result.margins)
+        return result.model if isinstance(result, Step) else core.without_noise(result, setup.X)
+
+
+@dataclass(frozen=True)
+class Timeline(Generic[R]):
+    states: Sequence[State[R]]
+    stop: Stop | None = None  # why a stepping solver ended
+    end_only: bool = False  # the steps before the end were not asked for, so nothing counted them
+
+    def index_at(self, step: int | None) -> int:
+        """Where the player stands at a scene's step."""
+        last = len(self.states) - 1
+        return last if step is None else bisect_left(self.states, step, hi=last, key=lambda s: s.t)
+
+    @property
+    def last(self) -> R:
+        return self.states[-1].result
+
+    def traced(self) -> Iterable[State[Result]]:
+        """The rows of the trace. A model that holds still while the picture moves has one."""
+        return (next(same) for _, same in groupby(self.states, lambda state: id(state.result)))

@@ -1,0 +1,79 @@
+"""What a page is: a run, a way to draw it, and its controls, tabs and explanation."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+from core.problem import InvalidInput
+from marginlab.picture.frames import Frame, Panel, Picture
+from marginlab.scene.setup import Setup
+from marginlab.views.controls import Control
+from marginlab.views.timeline import Call, R, State, Timeline
+
+
+@dataclass
+class Progress:
+    """A study's results so far. Most are never sent, so the panel is drawn on demand."""
+
+    panel: Callable[[], Panel]
+    done: int
+    total: int
+
+
+@dataclass(frozen=True)
+class Study:
+    """Slow work for a tab. It starts afresh when the points or its other `inputs` change."""
+
+    run: Callable[[Setup], Iterator[Progress]]
+    inputs: Callable[[Setup], object]
+
+
+T = TypeVar("T", bound=Timeline[Any])
+
+
+@dataclass(frozen=True)
+class View(Generic[T]):
+    """A page: from a scene to a run, and from that to a picture. Exports read the same run."""
+
+    title: str  # in the navigation
+    run: Callable[[Setup], T]
+    draw: Callable[[Setup, T], Picture]
+    tabs: Mapping[str, str]
+    example: Mapping[str, object]
+    # Names the run of each tab, with "" for the rest. Wherever a run is shown, it keeps its step.
+    runs: Mapping[str, str]
+    controls: Sequence[Control]
+    explanation: Mapping[str, str]  # paragraphs by their headings, with each *variable* starred
+    # Behind More. One that is off its default gets a reminder among the others.
+    advanced: Sequence[Control] = ()
+    studies: Mapping[str, Study] = field(default_factory=dict)
+    # Scene fields that this page overrules, while the user's own values wait for other pages.
+    fixed: Mapping[str, Any] = field(default_factory=dict)
+
+
+class NoRun(InvalidInput):
+    """The page's `call` finds the classes not separable, and `picture` shows why."""
+
+    def __init__(self, message: str, call: Call, picture: Picture) -> None:
+        super().__init__(message)
+        self.call, self.picture = call, picture
+
+
+def draw_frames(setup: Setup, run: Timeline[R], draw: Callable[[State[R]], Frame]) -> Picture:
+    """Draws all the states, or only the scene's if no more are wanted."""
+    if run.end_only:
+        return Picture([draw(run.states[-1])], whole=False, steps=None)
+    at, frames = run.index_at(setup.scene.step), []
+    for state in run.states if setup.whole else [run.states[at]]:
+        frame = draw(state)
+        frame.t = frame.cursors["t"] = state.t
+        frames.append(frame)
+    whole = len(frames) == len(run.states)
+    return Picture(frames, at if setup.whole else 0, whole, run.states[-1].t)
+
+
+def frames_for(setup: Setup, most: int) -> int:
+    """How many frames to keep. Each has numbers for every point, so large sets get fewer."""
+    return setup.keep or int(np.clip(1000 * most // len(setup.y), 16, most))

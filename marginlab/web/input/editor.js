@@ -1,0 +1,154 @@
+// What the tools do to the points. The pointer and the keyboard both come here, with pixels.
+
+import { numbers } from "../arrays.js";
+
+const SPRAY_RADIUS = 34;
+// The second click of a double click lands this near the point that the first one placed.
+const DOUBLE_CLICK_REACH = 6;
+
+/** A point, or one of a mark's handles. @typedef {{index: number, handles?: Mark}} Hold */
+
+export class Editor {
+  tool = "add";
+  label = 1;
+  /** Where the pointer or the keyboard's cursor is. @type {Pair | undefined} */ at;
+  /** The keyboard's cursor is in use. */ keyboard = false;
+
+  /** @param {import("../stage.js").Stage} stage */
+  constructor(stage) {
+    this.stage = stage;
+  }
+
+  /** The nearest point within reach, or −1. @param {Pair} pixel @param {number} reach */
+  nearest([px, py], reach) {
+    const { camera, store } = this.stage;
+    let [best, least] = [-1, reach ** 2];
+    store.rows.forEach(([x, y], i) => {
+      const square = (camera.px(x) - px) ** 2 + (camera.py(y) - py) ** 2;
+      if (square <= least) [best, least] = [i, square];
+    });
+    return best;
+  }
+
+  /** What a drag from here would move. @param {Pair} pixel @param {number} reach @returns {Hold | undefined} */
+  holdAt(pixel, reach) {
+    const { camera, player, store } = this.stage;
+    for (const handles of player.marks.filter((mark) => mark.kind === "handles")) {
+      const xy = numbers(handles.xy);
+      for (let index = 0; 2 * index < xy.length; index++) {
+        const handle = camera.toScreen([xy[2 * index], xy[2 * index + 1]]);
+        if (distance(handle, pixel) <= reach + 4) return { index, handles };
+      }
+    }
+    const index = store.locked || this.tool !== "add" ? -1 : this.nearest(pixel, reach);
+    return index < 0 ? undefined : { index };
+  }
+
+  /** @param {Hold} hold @param {Pair} pixel @param {unknown} gesture */
+  move({ index, handles }, pixel, gesture) {
+    const { camera, store } = this.stage;
+    const [x, y] = camera.toRounded(pixel);
+    if (handles) {
+      const xy = [...numbers(handles.xy)];
+      xy.splice(2 * index, 2, x, y);
+      if (String(xy) !== String(store.scene[handles.field]))
+        store.change({ [handles.field]: xy }, gesture);
+      return;
+    }
+    const row = store.rows[index];
+    if (!row || (row[0] === x && row[1] === y)) return;
+    this.setRows(store.rows.with(index, [x, y, row[2]]), gesture);
+  }
+
+  /**
+   * Uses the tool once.
+   * @param {Pair} pixel @param {number} reach
+   * @param {boolean} other for the class that isn't chosen
+   * @param {unknown} gesture
+   */
+  apply(pixel, reach, other, gesture, tool = this.tool) {
+    const { camera, store, player, notices } = this.stage;
+    const { rows } = store;
+    const label = other ? -this.label : this.label;
+    const index = this.nearest(pixel, reach);
+    if (tool === "add") {
+      // Aiming at a point of the other class puts both labels on exactly one spot.
+      const twin = rows[this.nearest(pixel, 4)];
+      const [x, y] = twin && twin[2] !== label ? twin : camera.toRounded(pixel);
+      const last = rows.at(-1);
+      const again =
+        last?.[2] === label &&
+        store.editing &&
+        distance(camera.toScreen(last), pixel) < DOUBLE_CLICK_REACH;
+      if (!again) this.#add([x, y, label], gesture);
+    } else if (tool === "spray") {
+      const [angle, far] = [2 * Math.PI * Math.random(), SPRAY_RADIUS * Math.sqrt(Math.random())];
+      const spot = camera.toRounded([
+        pixel[0] + far * Math.cos(angle),
+        pixel[1] + far * Math.sin(angle),
+      ]);
+      this.#add([spot[0], spot[1], label], gesture);
+    } else if (tool === "probe" && player.picture?.probe) {
+      store.change({ [player.picture.probe]: camera.toRounded(pixel) }, gesture);
+    } else if (index >= 0) {
+      if (tool === "erase") this.erase(index, gesture);
+      if (tool === "flip") this.flip(index);
+      if (tool === "pick") this.#pick(index);
+    } else if (tool === "pick") notices.say(NOTHING_TO_PICK);
+  }
+
+  /** An empty plane has nothing to erase, flip, pick or probe, so a click there places a point. */
+  suitTool() {
+    if (!this.stage.store.rows.length && !["spray", "pan"].includes(this.tool)) this.tool = "add";
+  }
+
+  /** A second point of a class on one spot could not be seen. @param {Row} row @param {unknown} gesture */
+  #add(row, gesture) {
+    const { rows } = this.stage.store;
+    if (!rows.some((other) => other.every((value, k) => value === row[k])))
+      this.setRows([...rows, row], gesture);
+  }
+
+  /** @param {number} index @param {unknown} [gesture] */
+  erase(index, gesture) {
+    this.setRows(this.stage.store.rows.toSpliced(index, 1), gesture);
+  }
+
+  /** @param {number} index */
+  flip(index) {
+    const { rows } = this.stage.store;
+    const [x, y, label] = rows[index];
+    this.setRows(rows.with(index, [x, y, -label]));
+  }
+
+  clear() {
+    this.stage.store.clear();
+    this.tool = this.tool === "spray" ? "spray" : "add";
+  }
+
+  /** @param {Row[]} rows @param {unknown} [gesture] */
+  setRows(rows, gesture) {
+    const { store, camera, notices } = this.stage;
+    if (store.locked) notices.say(LOCKED);
+    else store.edit(rows, camera.box, gesture);
+  }
+
+  /** @param {number} index */
+  #pick(index) {
+    const { store, player, fresh } = this.stage;
+    const pick = player.picture?.pick;
+    if (!pick) return;
+    // The answer leaves out picks that didn't count, but it may not have come yet.
+    const before = fresh ? pick.current : (store.scene[pick.field] ?? pick.current);
+    const sofar = pick.stepwise ? before.slice(0, store.scene.step) : before;
+    store.change({ [pick.field]: [...sofar, index].slice(-(pick.keep ?? Infinity)) });
+  }
+}
+
+/** @param {Pair} one @param {Pair} other */
+function distance(one, other) {
+  return Math.hypot(one[0] - other[0], one[1] - other[1]);
+}
+
+const NOTHING_TO_PICK = "The arrow tool picks a point. To place one, choose its class above.";
+const LOCKED = "A projection can't be edited. To edit, import the file again with two features.";

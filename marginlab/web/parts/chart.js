@@ -1,0 +1,203 @@
+// A Plotly chart. Redrawing one takes a frame or more, so it happens in the gaps; the cursor that
+// follows the player is drawn on a canvas of its own, in every frame.
+
+import { numbers } from "../arrays.js";
+import { el, setHtml } from "../dom.js";
+import { remembering } from "../memory.js";
+import { prepared } from "../plane/plane.js";
+
+/** @typedef {import("../plane/palette.js").Palette} Palette */
+
+const QUIET_MS = 60;
+// The share of the time that charts may take from the plane.
+const TIME_SHARE = 0.15;
+// No mode bar: one of its buttons uploads the chart.
+const OPTIONS = { displayModeBar: false, showTips: false, scrollZoom: "gl3d", doubleClick: false };
+
+/** @type {Promise<unknown> | undefined} */
+let loading;
+let nextDrawAt = 0;
+
+/** @param {string} files */
+function loadPlotly(files) {
+  loading ??= new Promise((resolve, reject) => {
+    if (window.Plotly) return resolve(undefined);
+    const onerror = () => reject((loading = undefined));
+    document.head.append(el("script", { src: `${files}/plotly.min.js`, onload: resolve, onerror }));
+  });
+  return loading;
+}
+
+export class Chart {
+  /** Plotly keeps its state on this element. @type {any} */ #plot = el("div", { class: "figure" });
+  #overlay = el("canvas");
+  #caption = el("figcaption");
+  /** @type {unknown[]} */ #drawnFrom = [];
+  #remembered = remembering();
+  #queued = false;
+  #closed = false;
+  #size = { width: 0, height: 0 };
+
+  /** @param {import("../stage.js").Stage} stage @param {Block} block */
+  constructor(stage, block) {
+    this.stage = stage;
+    this.block = block;
+    this.area = el(
+      "div",
+      { class: "area", role: "img", "aria-label": block.label },
+      this.#plot,
+      this.#overlay,
+    );
+    this.element = el("figure", { class: "chart" }, this.#caption, this.area);
+    this.observer = new ResizeObserver(([{ contentRect }]) => {
+      this.#size = { width: contentRect.width, height: contentRect.height };
+      this.update(this.block);
+    });
+    this.observer.observe(this.area);
+  }
+
+  /** @param {Block} block */
+  update(block) {
+    this.block = block;
+    setHtml(this.#caption, this.stage.player.frame?.captions[block.id] ?? block.html);
+    if (this.#inputs().some((input, i) => input !== this.#drawnFrom[i])) this.#queue();
+    this.#moveCursor();
+  }
+
+  close() {
+    this.#closed = true;
+    this.observer.disconnect();
+    window.Plotly?.purge(this.#plot);
+  }
+
+  #inputs() {
+    const { player, palette } = this.stage;
+    return [this.block.figure, player.frame?.traces[this.block.id], this.#size, palette.edition];
+  }
+
+  async #queue() {
+    if (this.#queued || !this.#size.width) return;
+    this.#queued = true;
+    const pause = (/** @type {number} */ ms) => new Promise((resolve) => setTimeout(resolve, ms));
+    try {
+      await pause(QUIET_MS);
+      await loadPlotly(this.stage.config.files);
+      while (performance.now() < nextDrawAt) await pause(nextDrawAt - performance.now());
+      if (!this.#closed) this.#draw();
+    } catch (error) {
+      if (error) throw error; // without one, Plotly didn't load; the next answer tries again
+    } finally {
+      this.#queued = false;
+    }
+  }
+
+  #draw() {
+    const started = performance.now();
+    const { player, palette, store } = this.stage;
+    const { figure, id } = this.block;
+    this.#drawnFrom = this.#inputs();
+    const changes = player.frame?.traces[id] ?? {};
+    const data = figure.data.map((trace, i) => ({ ...trace, ...changes[i] }));
+    const layout = { ...figure.layout, ...this.#size, template: template(palette), uirevision: id };
+    const first = !this.#plot.on;
+    window.Plotly.react(this.#plot, colored(data, palette), colored(layout, palette), OPTIONS);
+    // A point that carries scene fields loads them when it is picked.
+    if (first) {
+      this.#plot.on("plotly_click", (/** @type {any} */ { points: [{ customdata }] }) => {
+        if (customdata?.set) store.change(customdata.set);
+      });
+    }
+    this.#moveCursor();
+    const cost = performance.now() - started;
+    const busy = player.moving || !this.stage.resting;
+    nextDrawAt = performance.now() + (busy && !first ? Math.min(600, cost / TIME_SHARE) : 0);
+  }
+
+  #moveCursor() {
+    const { player } = this.stage;
+    const [cursors, ended] = [player.frame?.cursors ?? {}, player.step === undefined];
+    const inputs = [this.#drawnFrom, ended, JSON.stringify(cursors)];
+    this.#remembered(inputs, () => this.#paintCursor(cursors, ended));
+  }
+
+  /** @param {Record<string, number>} cursors @param {boolean} ended the player is at the end */
+  #paintCursor(cursors, ended) {
+    const { xaxis, yaxis } = this.#plot._fullLayout ?? {};
+    if (!xaxis?.c2p) return;
+    const { palette } = this.stage;
+    const [x, y] = [this.block.cursor.x, this.block.cursor.y].map((key) => cursors[key ?? ""]);
+    const pen = prepared(this.#overlay, this.#size, devicePixelRatio);
+    /** @type {(axis: any, value: number) => number} */
+    const place = (axis, value) => axis._offset + axis.c2p(value, true);
+    /** @type {(px: number, py: number, color: string) => void} */
+    const dot = (px, py, color) => {
+      pen.beginPath();
+      pen.arc(px, py, 5, 0, 2 * Math.PI);
+      Object.assign(pen, { fillStyle: color, strokeStyle: palette.color("paper"), lineWidth: 3 });
+      pen.stroke();
+      pen.fill();
+    };
+    pen.save();
+    pen.beginPath();
+    pen.rect(xaxis._offset - 7, yaxis._offset - 7, xaxis._length + 14, yaxis._length + 14);
+    pen.clip();
+    if (x !== undefined && y !== undefined)
+      dot(place(xaxis, x), place(yaxis, y), palette.color("ink"));
+    else if (x !== undefined) {
+      const px = Math.max(xaxis._offset, place(xaxis, x));
+      // What the player hasn't reached yet is dimmed.
+      pen.fillStyle = palette.color("page", this.block.cursor.x === "t" && !ended ? 0.6 : 0);
+      pen.fillRect(px, yaxis._offset - 7, this.#size.width, yaxis._length + 7);
+      pen.fillStyle = palette.color("muted");
+      pen.fillRect(px - 0.75, yaxis._offset, 1.5, yaxis._length);
+    }
+    for (const { meta, x: xs, y: ys, line } of this.block.figure.data) {
+      const at = cursors[meta?.follows];
+      if (at === undefined) continue;
+      const i = [...numbers(xs)].findLastIndex((value) => value <= at);
+      const [x, y] = meta.height ? [at, cursors[meta.height]] : [numbers(xs)[i], numbers(ys)[i]];
+      if (y !== undefined) dot(place(xaxis, x), place(yaxis, y), colored(line, palette).color);
+    }
+    pen.restore();
+  }
+}
+
+/**
+ * A copy in which colours named by role, such as "@positive" or "@ink/0.2", are real ones.
+ * @param {any} value @param {Palette} palette @returns {any}
+ */
+function colored(value, palette, isColor = false) {
+  if (typeof value === "string" && isColor && value.startsWith("@")) {
+    const [role, alpha] = value.slice(1).split("/");
+    return palette.color(role, Number(alpha ?? 1));
+  }
+  if (Array.isArray(value)) return value.map((item) => colored(item, palette, isColor));
+  if (!value || typeof value !== "object") return value;
+  const entries = Object.entries(value);
+  return Object.fromEntries(
+    entries.map(([key, item]) => [key, colored(item, palette, /color/.test(key))]),
+  );
+}
+
+/** @param {Palette} palette */
+function template(palette) {
+  const axis = {
+    gridcolor: "@grid",
+    zerolinecolor: "@axis",
+    linecolor: "@axis",
+    tickfont: { color: "@muted" },
+  };
+  const flat = { ...axis, fixedrange: true, title: { standoff: 4 } };
+  const solid = { ...axis, showbackground: false, showspikes: false };
+  return {
+    layout: {
+      font: { family: palette.font, size: 13, color: "@ink" },
+      paper_bgcolor: "@page/0",
+      plot_bgcolor: "@page/0",
+      hoverlabel: { bgcolor: "@card", bordercolor: "@axis", font: { color: "@ink" } },
+      xaxis: flat,
+      yaxis: flat,
+      scene: { xaxis: solid, yaxis: solid, zaxis: solid },
+    },
+  };
+}

@@ -1,0 +1,145 @@
+// The tabs beside the plane, and the charts, tables and text of the open one.
+
+import { button, el, setAttribute, setHidden, setHtml, setText } from "../dom.js";
+import { Chart } from "./chart.js";
+import { pointTable, stepTable } from "./tables.js";
+
+/** @typedef {import("../stage.js").Stage} Stage */
+/** @typedef {{element: HTMLElement, update: (block: Block) => void, close?: () => void}} View */
+
+const FADE_MS = 600;
+
+/** @type {Record<Block["kind"], (stage: Stage, block: Block) => View>} */
+const VIEWS = {
+  chart: (stage, block) => new Chart(stage, block),
+  table: stepTable,
+  points: pointTable,
+  text() {
+    const element = el("div", { class: "prose", tabindex: 0 });
+    return { element, update: (block) => setHtml(element, block.html) };
+  },
+};
+
+export class Panel {
+  /** @type {Map<string, View>} */ #views = new Map();
+  /** @type {Progress | undefined} */ #study;
+  #studyTab = "";
+  #layout = "";
+  #body = el("div", { class: "blocks" });
+  #bar = el("progress", { "aria-label": "Progress of the experiment" });
+  #status = el("span");
+  #running = false;
+  #outdated = false;
+  #fading = 0;
+
+  /** @param {Stage} stage */
+  constructor(stage) {
+    this.stage = stage;
+    this.tabs = Object.entries(stage.config.tabs).map(([name, title]) => {
+      const tab = button(title, () => stage.store.change({ tab: name }));
+      Object.assign(tab, { role: "tab", name });
+      return tab;
+    });
+    this.halt = button("Cancel", () =>
+      this.#running ? stage.client.cancelStudy() : stage.client.startStudy(),
+    );
+    this.progress = el(
+      "div",
+      { class: "progress", hidden: true },
+      this.#bar,
+      this.#status,
+      this.halt,
+    );
+    this.element = el(
+      "div",
+      { class: "panel", "data-part": "panel" },
+      el(
+        "div",
+        { class: "tabs", role: "tablist", "aria-label": "Charts and tables" },
+        ...this.tabs,
+      ),
+      el(
+        "div",
+        { class: "page", role: "tabpanel", "aria-label": "The open tab" },
+        this.#body,
+        this.progress,
+      ),
+    );
+  }
+
+  /** The open tab's results so far, if they are those of the present scene. */
+  get study() {
+    return this.#outdated ? undefined : this.#study;
+  }
+
+  /** An offline page has the results as far as they had come. @param {Progress} [progress] */
+  onRecordedStudy(progress) {
+    this.onStudy("waiting");
+    this.onStudy(progress && progress.done === progress.total ? "done" : "cancelled", progress);
+  }
+
+  /** @param {string} state @param {Progress} [progress] @param {string} [problem] */
+  onStudy(state, progress, problem) {
+    const tab = this.stage.player.picture?.tab ?? "";
+    this.#running = ["waiting", "running"].includes(state);
+    // The charts of the scene before stay until new ones come, so that they don't blink at every
+    // click. They fade if that takes a while, and go if none is coming.
+    this.#outdated = state === "waiting" || (this.#outdated && !progress);
+    if (progress) this.#study = progress;
+    else if (tab !== this.#studyTab || ["none", "failed"].includes(state)) this.#study = undefined;
+    else if (this.#outdated && !this.#running) this.#study = undefined;
+    this.#studyTab = tab;
+    if (this.#outdated && this.#study)
+      this.#fading ||= window.setTimeout(() => this.#fade(true), FADE_MS);
+    else this.#fade(false);
+    setAttribute(this.element, "data-study", state);
+    setHidden(this.progress, ["none", "done"].includes(state));
+    setHidden(this.#bar, !this.#running);
+    if (progress) this.#bar.value = progress.done / progress.total;
+    else this.#bar.removeAttribute("value");
+    const [done, total] = [this.study?.done, this.study?.total].map((n) => n?.toLocaleString("en"));
+    const count = done && `${done} of ${total}`;
+    const stopped = count ? `Stopped early, at ${count}` : "Stopped early, before any result";
+    setText(this.#status, problem ?? (this.#running ? (count ?? "Working…") : stopped));
+    setText(this.halt, this.#running ? "Cancel" : "Run again");
+    this.update();
+  }
+
+  update() {
+    const { player, tab } = this.stage;
+    for (const each of this.tabs) setAttribute(each, "aria-selected", each.name === tab);
+    const studied = this.#studyTab === tab ? (this.#study?.panel ?? []) : [];
+    const rows = [...(player.picture?.panel ?? []), ...(player.frame?.panel ?? []), ...studied];
+    const layout = rows.map((row) => row.map(({ id }) => id)).join(";");
+    if (layout !== this.#layout) this.#arrange(rows);
+    this.#layout = layout;
+    for (const block of rows.flat()) this.#views.get(block.id)?.update(block);
+  }
+
+  close() {
+    this.#arrange([]);
+  }
+
+  /** @param {boolean} outdated */
+  #fade(outdated) {
+    clearTimeout(this.#fading);
+    this.#fading = 0;
+    this.#body.classList.toggle("outdated", outdated);
+  }
+
+  /** @param {Block[][]} rows */
+  #arrange(rows) {
+    const old = this.#views;
+    this.#views = new Map();
+    const place = (/** @type {Block} */ block) => {
+      const view = old.get(block.id) ?? VIEWS[block.kind](this.stage, block);
+      old.delete(block.id);
+      this.#views.set(block.id, view);
+      return view.element;
+    };
+    this.#body.replaceChildren(
+      ...rows.map((row) => el("div", { class: "row" }, ...row.map(place))),
+    );
+    for (const view of old.values()) view.close?.();
+  }
+}

@@ -1,0 +1,93 @@
+// The row above the plane: class, tools, history, data and sharing.
+
+import { button, el, setAttribute, setHidden, setText } from "../dom.js";
+import { openHelp } from "./help.js";
+import { icon } from "./icons.js";
+import { shareMenu } from "./share.js";
+
+const TOOLS = /** @type {const} */ ({
+  add: "Add and drag points",
+  spray: "Spray points",
+  flip: "Flip a label",
+  erase: "Erase points",
+  pan: "Move the view",
+  pick: "Pick a point",
+  probe: "Probe f(z)",
+});
+
+/** @param {import("../stage.js").Stage} stage @returns {import("./controls.js").Part} */
+export function toolbar(stage) {
+  const { editor, store, player } = stage;
+  /** @type {(label: string, part: string, ...children: Node[]) => HTMLElement} */
+  const group = (label, part, ...children) =>
+    el(
+      "div",
+      { class: "group", role: "group", "aria-label": label, "data-part": part },
+      ...children,
+    );
+  /** @param {Partial<import("../input/editor.js").Editor>} choice */
+  const choose = (choice) => {
+    Object.assign(editor, choice);
+    stage.repaint();
+  };
+
+  const classes = [1, -1].map((label) => {
+    const element = button("", () =>
+      choose({ label, tool: editor.tool === "spray" ? "spray" : "add" }),
+    );
+    element.className = `class ${label > 0 ? "positive" : "negative"}`;
+    return element;
+  });
+  const names = /** @type {(keyof typeof TOOLS)[]} */ (Object.keys(TOOLS));
+  const tools = Object.fromEntries(
+    names.map((tool) => [tool, button(TOOLS[tool], () => choose({ tool }), icon(tool))]),
+  );
+  const undo = button("Undo", () => store.undo(), icon("undo"));
+  const redo = button("Redo", () => store.redo(), icon("redo"));
+  const clear = button("Clear", () => editor.clear(), icon("clear"));
+  const options = Object.entries(store.fields.dataset.options);
+  const dataset = el(
+    "select",
+    { "aria-label": "Data set", onchange: () => store.change({ dataset: dataset.value }) },
+    el("option", { value: "", hidden: true }, "Your points"),
+    ...options.map(([value, title]) => el("option", { value }, title)),
+  );
+  const importer = button("Import", () => stage.tellHost("import", true));
+  const element = el(
+    "div",
+    { class: "toolbar" },
+    group("Class of new points", "tools", ...classes),
+    group("Tools", "tools", ...Object.values(tools)),
+    group("History", "tools", undo, redo, clear),
+    el("div", { class: "spacer" }),
+    el("div", { class: "cluster", "data-part": "data" }, dataset, importer),
+    el("div", { class: "cluster", "data-part": "share" }, shareMenu(stage)),
+    button("Presenter mode", () => stage.present(true), icon("present")),
+    button("Keys and symbols", () => openHelp(stage), icon("help")),
+  );
+
+  let urged = false;
+  function update() {
+    const { picture } = player;
+    if (picture) {
+      setHidden(tools.pick, !picture.pick);
+      setAttribute(tools.pick, "title", picture.pick?.label ?? "");
+      setHidden(tools.probe, !picture.probe);
+      // Not while points are being placed, of which the first also makes the page ask for a pick.
+      if (picture.pick?.urgent && !urged && !store.editing) editor.tool = "pick";
+      urged = Boolean(picture.pick?.urgent);
+      if (tools[editor.tool].hidden) editor.tool = "add";
+    }
+    classes.forEach((each, i) => {
+      setText(each, picture?.classes[i] ?? ["+1", "−1"][i]);
+      setAttribute(each, "aria-pressed", editor.label === [1, -1][i]);
+    });
+    for (const tool of names) setAttribute(tools[tool], "aria-pressed", editor.tool === tool);
+    setAttribute(undo, "aria-disabled", !store.past.length);
+    setAttribute(redo, "aria-disabled", !store.future.length);
+    const chosen = store.scene.points ? "" : store.get("dataset");
+    if (dataset.value !== chosen) dataset.value = chosen;
+  }
+  tools.pick.hidden = tools.probe.hidden = true;
+  return { element, update };
+}

@@ -1,0 +1,38 @@
+// What the model says of the point under the pointer.
+
+import { el, format, setHidden } from "../dom.js";
+import { cellText } from "./tables.js";
+
+/** @param {import("../stage.js").Stage} stage @returns {import("./controls.js").Part} */
+export function tooltip(stage) {
+  const element = el("div", { class: "tooltip", hidden: true });
+  const cursor = el("div", { class: "cursor", hidden: true });
+
+  function update() {
+    const { editor, store, camera, player, plane } = stage;
+    const { at, keyboard } = editor;
+    const reach = stage.pointRadius + 4;
+    const index = at ? editor.nearest(at, reach) : -1;
+    const shape = at && editor.holdAt(at, reach) ? "grab" : editor.tool === "pan" ? "move" : "";
+    if (plane.canvas.style.cursor !== shape) plane.canvas.style.cursor = shape;
+    setHidden(cursor, !keyboard);
+    const shown = index >= 0 || keyboard;
+    setHidden(element, !shown);
+    if (!at || !shown) return;
+    cursor.style.translate = `${at[0]}px ${at[1]}px`;
+    const row = store.rows[index];
+    const place = (row ?? camera.toRounded(at)).slice(0, 2).map((value) => format(value, 8));
+    const title = `${row ? `Point ${index + 1} ` : ""}(${place.join(", ")})`;
+    const facts = (row ? (player.frame?.columns ?? []) : []).map((column) =>
+      el("div", {}, el("span", {}, column.title), cellText(column, index)),
+    );
+    element.replaceChildren(el("b", {}, title), ...facts);
+    const [x, y] = row ? camera.toScreen(row) : at;
+    const flip = (/** @type {boolean} */ far) => (far ? "- 100% - 16px" : "+ 16px");
+    element.style.translate = `calc(${x}px ${flip(x > camera.width / 2)}) calc(${y}px ${flip(y > camera.height / 2)})`;
+  }
+  return {
+    element: el("div", { class: "pointing", "aria-hidden": "true" }, cursor, element),
+    update,
+  };
+}

@@ -1,0 +1,263 @@
+// The scene, its undo history, and the user's place on each page. The browser owns them, so no
+// server can lose them.
+
+const UNDO_DEPTH = 100;
+
+/**
+ * The points on the plane.
+ * @typedef {object} Shown
+ * @property {Row[]} rows
+ * @property {boolean} locked they are a projection, so they can't be edited
+ * @property {Scene} kept the fields that go with them, to keep when they are edited
+ * @property {{from: Row[], positive: Pair, negative: Pair}} [moved] by Squeeze and Shift
+ */
+/** @typedef {{steps: Record<string, number | undefined>, tabs: Record<string, string | undefined>}} Places */
+/**
+ * What takes a change back.
+ * @typedef {object} Reversal
+ * @property {Scene} patch
+ * @property {Shown} shown
+ * @property {Places} places
+ * @property {string} page where the change was made
+ */
+
+export class Store extends EventTarget {
+  /** @type {Reversal[]} */ past = [];
+  /** @type {Reversal[]} */ future = [];
+  /** @type {unknown} */ #gesture;
+  /** The scene without its tab and step. @type {Scene} */ #settings = {};
+  /** The step of each run, and the tab of each page. @type {Places} */
+  places = { steps: {}, tabs: {} };
+  /** @type {Scene} */ scene = {};
+  /** @type {Shown} */ shown = { rows: [], locked: false, kept: {} };
+  /** Counts the changes that need a new answer. */ revision = 0;
+  /** The revision at which the points shown were last set without an answer. */ editedAt = 0;
+  /** The scene is the user's, and follows them from page to page. */ touched = false;
+
+  /** @param {Pick<Config, "fields" | "runs" | "page">} config @param {Scene} scene @param {Places} [places] */
+  constructor({ fields, runs, page }, scene, places) {
+    super();
+    this.fields = fields;
+    this.runs = runs;
+    this.page = page;
+    this.#take(scene, page);
+    if (places) this.places = places;
+    this.#compose();
+    this.#showOwnPoints();
+  }
+
+  get rows() {
+    return this.shown.rows;
+  }
+
+  get locked() {
+    return this.shown.locked;
+  }
+
+  /** The last thing done was to edit the points. */
+  get editing() {
+    return "points" in (this.past.at(-1)?.patch ?? {});
+  }
+
+  /** @param {string} name */
+  get(name) {
+    return this.scene[name] ?? this.fields[name].default;
+  }
+
+  /** Goes to a page, at the tab and the step where it was left. @param {string} page */
+  visit(page) {
+    this.page = page;
+    this.#compose();
+  }
+
+  /**
+   * Sets fields; null or undefined means the default.
+   * @param {Scene} patch
+   * @param {unknown} [gesture] changes with the same gesture are undone together
+   */
+  change(patch, gesture = {}) {
+    const reset = Object.keys(patch).flatMap((name) => this.fields[name].resets);
+    const redrawn = this.#has(patch, "recipe") && {
+      ...this.#cleared((field) => field.role === "data" || field.names_points),
+      ...("dataset" in patch && { view: undefined }),
+    };
+    const whole = { ...redrawn, ...this.#cleared((_, name) => reset.includes(name)), ...patch };
+    this.#commit(whole, gesture);
+  }
+
+  /**
+   * Replaces the points with edited ones. Squeeze and Shift stay settings, which can be taken back.
+   * @param {Row[]} rows as they are to be shown
+   * @param {Box} view stays as it is, where it would otherwise be fitted to the points
+   * @param {unknown} [gesture]
+   */
+  edit(rows, view, gesture = {}) {
+    const { kept, moved } = this.shown;
+    const points = moved ? unmoved(rows, this.rows, moved) : rows;
+    const renumbered =
+      rows.length < this.rows.length && this.#cleared((field) => field.names_points);
+    const shown = { ...this.shown, rows, moved: moved && { ...moved, from: points } };
+    this.#commit({ ...renumbered, ...kept, points, view }, gesture, shown);
+  }
+
+  /** Takes other points, with their names and test set, in place of these. @param {Scene} data */
+  load(data) {
+    const old = this.#cleared((field) => field.role === "data" || field.names_points);
+    this.change({ ...old, view: undefined, ...data });
+  }
+
+  /** Leaves no point, at once, so that the next click starts afresh. */
+  clear() {
+    this.change({ dataset: "empty" });
+    this.shown = { rows: [], locked: false, kept: {} };
+    this.editedAt = this.revision;
+  }
+
+  /** Takes a whole other scene, with its tab and step on this page. @param {Scene} scene @param {string} page */
+  replace(scene, page) {
+    this.#commit({ ...this.#cleared(() => true), ...scene }, {}, undefined, page);
+  }
+
+  /** Moves the player's mark in the scene; the frames are here already. @param {number} [step] */
+  setStep(step) {
+    if (step === this.scene.step) return;
+    this.#take({ step }, this.page);
+    this.#compose();
+    this.dispatchEvent(new Event("step"));
+  }
+
+  undo() {
+    this.#travel(this.past, this.future);
+  }
+
+  redo() {
+    this.#travel(this.future, this.past);
+  }
+
+  /** @param {Scene} patch @param {unknown} gesture @param {Shown} [shown] @param {string} [page] */
+  #commit(patch, gesture, shown, page = this.page) {
+    if (this.#has(patch, "recipe", "data", "setting", "look")) this.#checkpoint(patch, gesture);
+    const rewound = this.#has(patch, "recipe", "data", "setting");
+    this.touched ||= rewound;
+    if (this.#has(patch, "recipe", "data")) this.places = { ...this.places, steps: {} };
+    this.#take(rewound ? { step: undefined, ...patch } : patch, page);
+    this.#announce({ rewound }, shown);
+  }
+
+  /** @param {Scene} patch @param {unknown} gesture */
+  #checkpoint(patch, gesture) {
+    const reversal = this.#reversalOf(patch, this.page);
+    const last = this.past.at(-1);
+    if (last && gesture === this.#gesture) last.patch = { ...reversal.patch, ...last.patch };
+    else if (
+      Object.entries(patch).some(
+        ([name, value]) => !same(value, this.scene[name], this.fields[name]),
+      )
+    ) {
+      this.#gesture = gesture;
+      this.past = [...this.past.slice(1 - UNDO_DEPTH), reversal];
+      this.future = [];
+    }
+  }
+
+  /** @param {Scene} patch @param {string} page @returns {Reversal} */
+  #reversalOf(patch, page) {
+    const before = Object.keys(patch).map((name) => [name, this.scene[name]]);
+    return { patch: Object.fromEntries(before), shown: this.shown, places: this.places, page };
+  }
+
+  /** @param {Reversal[]} from @param {Reversal[]} to */
+  #travel(from, to) {
+    const reversal = from.pop();
+    if (!reversal) return;
+    const { patch, shown, places, page } = reversal;
+    to.push(this.#reversalOf(patch, page));
+    this.#gesture = undefined;
+    const [redrawn, rewound] = [
+      this.#has(patch, "recipe", "data"),
+      this.#has(patch, "recipe", "data", "setting"),
+    ];
+    const { steps, tabs } = this.places;
+    this.#take(patch, this.page);
+    this.places = {
+      steps: rewound ? places.steps : steps,
+      tabs: "tab" in patch ? places.tabs : tabs,
+    };
+    // A setting of another page may change nothing that can be seen here.
+    const unseen = !redrawn && page !== this.page ? Object.keys(patch) : [];
+    this.#announce({ rewound, unseen }, redrawn ? shown : undefined);
+  }
+
+  /** @param {Scene} patch @param {string} page the one that its tab and step are about */
+  #take(patch, page) {
+    const { tab, step, ...settings } = patch;
+    const entries = Object.entries({ ...this.#settings, ...settings });
+    this.#settings = Object.fromEntries(entries.filter(([, value]) => (value ?? null) !== null));
+    const { steps, tabs } = this.places;
+    if ("tab" in patch) this.places = { steps, tabs: { ...tabs, [page]: tab } };
+    if ("step" in patch)
+      this.places = { ...this.places, steps: { ...steps, [this.#runOf(page)]: step } };
+  }
+
+  /** @param {string} page */
+  #runOf(page) {
+    const runs = this.runs[page];
+    return runs[this.places.tabs[page] ?? ""] ?? runs[""];
+  }
+
+  #compose() {
+    const { steps, tabs } = this.places;
+    this.scene = { ...this.#settings, tab: tabs[this.page], step: steps[this.#runOf(this.page)] };
+  }
+
+  /** @param {{rewound: boolean, unseen?: string[]}} detail @param {Shown} [shown] */
+  #announce(detail, shown) {
+    this.revision++;
+    this.#compose();
+    if (shown) [this.shown, this.editedAt] = [shown, this.revision];
+    this.#showOwnPoints();
+    this.dispatchEvent(new CustomEvent("change", { detail }));
+  }
+
+  #showOwnPoints() {
+    const { points, squeeze, shift } = this.scene;
+    if (!Array.isArray(points) || squeeze || shift) return;
+    this.shown = { rows: points, locked: false, kept: {} };
+    this.editedAt = this.revision;
+  }
+
+  /** @param {Scene} patch @param {...Field["role"]} roles */
+  #has(patch, ...roles) {
+    return Object.keys(patch).some((name) => roles.includes(this.fields[name].role));
+  }
+
+  /** @param {(field: Field, name: string) => boolean} test @returns {Scene} */
+  #cleared(test) {
+    const names = Object.keys(this.fields).filter((name) => test(this.fields[name], name));
+    return Object.fromEntries(names.map((name) => [name, undefined]));
+  }
+}
+
+/** @param {unknown} one @param {unknown} other @param {Field} field */
+function same(one, other, field) {
+  return (one ?? field.default) === (other ?? field.default);
+}
+
+/**
+ * The points that Squeeze and Shift carry to `rows`. Those among `before` keep every digit.
+ * @param {Row[]} rows @param {Row[]} before @param {NonNullable<Shown["moved"]>} moved
+ * @returns {Row[]}
+ */
+function unmoved(rows, before, { from, positive, negative }) {
+  const known = new Map(before.map((row, i) => [row, from[i]]));
+  return rows.map((row) => {
+    const [dx, dy] = row[2] > 0 ? positive : negative;
+    return known.get(row) ?? [difference(row[0], dx), difference(row[1], dy), row[2]];
+  });
+}
+
+/** As on paper, where 8.1 − 5 is 3.1. @param {number} a @param {number} b */
+function difference(a, b) {
+  const places = 15 - Math.ceil(Math.log10(Math.max(Math.abs(a), Math.abs(b))));
+  return places >= 0 && places <= 100 ? Number((a - b).toFixed(places)) : a - b;
+}
