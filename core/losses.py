@@ -13,6 +13,7 @@ from core.features import coordinates, squared_norm
 from core.kernels import LINEAR, Kernel, Linear
 from core.model import KernelModel, LinearModel, Model
 from core.problem import Floats, InvalidInput, as_number, augmented, frozen, labelled
+from core.risk import misclassified
 from core.svm import fit_svm
 
 NEWTON_STEPS = 200
@@ -34,7 +35,7 @@ def _logistic_derivatives(margins: Floats) -> tuple[Floats, Floats]:
 
 
 LOSSES = {
-    "zero-one": Loss("Zero-one", "1 if y·f ≤ 0, else 0", lambda m: np.where(m <= 0, 1.0, 0.0)),
+    "zero-one": Loss("Zero-one", "1 if y·f ≤ 0, else 0", lambda m: misclassified(m).astype(float)),
     "perceptron": Loss("Perceptron", "max(0, −y·f)", lambda m: np.maximum(0, -m)),
     "hinge": Loss("Hinge", "max(0, 1 − y·f)", lambda m: np.maximum(0, 1 - m)),
     "logistic": Loss(

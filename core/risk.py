@@ -27,22 +27,26 @@ class Roc:
     auc: float
 
 
-def misclassified(margins: Floats) -> Mask:
-    """Which of the yᵢf(xᵢ) are errors: those on the wrong side, and those on the boundary."""
-    return margins <= 0
+def misclassified(margins: Floats, up_to: Floats | float = 0.0) -> Mask:
+    """Which of the yᵢf(xᵢ) are errors: those on the wrong side, and those on the boundary.
+
+    `up_to` moves the limit from 0, to allow for rounding error or for another sign(0).
+    """
+    return margins <= up_to
 
 
 def error(y: ArrayLike, f: ArrayLike) -> float:
     """The share of points with y·f ≤ 0."""
     y, f = _paired(y, f)
-    return int(np.count_nonzero(y * f <= 0)) / len(y)
+    return int(np.count_nonzero(misclassified(y * f))) / len(y)
 
 
 def confusion(y: ArrayLike, f: ArrayLike) -> Confusion:
     y, f = _paired(y, f)
-    positives, negatives = f[y > 0], f[y < 0]
-    hits, rejections = int((positives > 0).sum()), int((negatives < 0).sum())
-    return Confusion(hits, len(positives) - hits, len(negatives) - rejections, rejections)
+    wrong = misclassified(y * f)
+    positives, negatives = wrong[y > 0], wrong[y < 0]
+    misses, false_alarms = int(positives.sum()), int(negatives.sum())
+    return Confusion(len(positives) - misses, misses, false_alarms, len(negatives) - false_alarms)
 
 
 def roc(y: ArrayLike, f: ArrayLike) -> Roc:

@@ -39,10 +39,6 @@ class PlaAgainstSvm(Partial):
     def svm_wins(self) -> int:
         return int((self.svm_error < self.pla_error).sum())
 
-    @property
-    def pla_wins(self) -> int:
-        return int((self.pla_error < self.svm_error).sum())
-
 
 @dataclass(frozen=True, eq=False)
 class PocketAgainstLast(Partial):

@@ -4,11 +4,13 @@ Move each cᵢ in turn along 1 − yᵢf(xᵢ), then project c onto the nearest 
 projection shifts the other cⱼ too, so D need not rise at every step, and SMO needs far fewer.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from core.kernels import LINEAR, Kernel
-from core.problem import Floats
+from core.problem import Floats, Mask
 from core.solvers.dual import STALLED, Dual, DualStep
 from core.solvers.progress import DIVERGED, EXPLODED, Overshoot, as_rate
 from core.steps import Solver
@@ -22,7 +24,7 @@ def coordinate_ascent(
     return _coordinate_ascent(Dual(X, y, lam, kernel), rate)
 
 
-def project(v: Floats, y: Floats, C: float) -> Floats:
+def nearest_feasible(v: Floats, y: Floats, C: float) -> Floats:
     """The c nearest to v with 0 ≤ cᵢ ≤ C and Σ cᵢyᵢ = 0: clip(v − μy, 0, C) for the right μ.
 
     As μ grows, each cᵢyᵢ falls at slope 1 between two kinks, and so their sum falls through 0.
@@ -50,17 +52,17 @@ def _coordinate_ascent(dual: Dual, rate: float) -> Solver[DualStep]:
     if dual.obstacle:
         return dual.obstacle
 
-    sizes = rate * _step_sizes(dual)
-    overshoot, best, i, idle = Overshoot(n), 0.0, -1, 0
+    sizes, diverged = rate * _step_sizes(dual), _divergence_test(n)
+    i, idle = -1, 0
     while not (stop := dual.verdict(step)):
         slopes = 1 - y * (scores - _current_b(dual, c, scores))
-        (movable,) = np.where(slopes > 0, c < dual.C, c > 0).nonzero()
-        if not movable.size or idle > n:
+        turn = _next_after(i, np.where(slopes > 0, c < dual.C, c > 0))
+        if turn is None or idle > n:
             return STALLED
-        i = int(movable[movable.searchsorted(i + 1) % len(movable)])
-        moved = c.copy()
-        moved[i] += sizes[i] * slopes[i]
-        before, c = c, project(moved, y, dual.C)
+        i, before, c = turn, c, c.copy()
+
+        c[i] += sizes[i] * slopes[i]  # cᵢ ← cᵢ + η (1 − yᵢf(xᵢ))
+        c = nearest_feasible(c, y, dual.C)
         scores = dual.gram.times(c * y)
 
         changed = int(np.count_nonzero(c != before))
@@ -68,11 +70,27 @@ def _coordinate_ascent(dual: Dual, rate: float) -> Solver[DualStep]:
         work = step.work + n * (1 if dual.gram.linear else changed)
         step = dual.step(step.t + 1, c, scores, [i], work)
         yield step
-        height = float(c.sum()) - step.norm**2 / 2
-        best = max(best, height)
-        if height < -EXPLODED * (1 + best) or overshoot.lasts(bad_step=height < 0.8 * best):
+        if diverged(step):
             return DIVERGED
     return stop
+
+
+def _next_after(i: int, movable: Mask) -> int | None:
+    (indices,) = movable.nonzero()
+    return int(indices[indices.searchsorted(i + 1) % len(indices)]) if indices.size else None
+
+
+def _divergence_test(n: int) -> Callable[[DualStep], bool]:
+    overshoot, best = Overshoot(n), 0.0
+
+    def diverged(step: DualStep) -> bool:
+        nonlocal best
+        D = float(step.c.sum()) - step.norm**2 / 2
+        best = max(best, D)
+        # The projection sets a sound run back a little, so only losing a fifth of D is a bad step.
+        return EXPLODED * (1 + best) < -D or overshoot.lasts(bad_step=0.8 * best > D)
+
+    return diverged
 
 
 def _step_sizes(dual: Dual) -> Floats:

@@ -55,12 +55,13 @@ class MistakeStep(Step):
         return int(np.count_nonzero(self._wrong(EVERY_ROW)))
 
 
-def passing_scores(y: Floats, sign0: str) -> Floats:
-    """The least y·f(x) that is not a mistake, for each point: 0, or just above it."""
+def mistake_limits(y: Floats, sign0: str) -> Floats:
+    """The `up_to` of `misclassified` for each point: 0, or just under 0 in the class of sign(0)."""
     if sign0 not in SIGN_RULES:
         raise InvalidInput(f"sign0 must be one of {', '.join(SIGN_RULES)}, not {sign0!r}.")
     class_of_zero = {"mistake": 0, "negative": -1, "positive": 1}[sign0]
-    return np.where(y == class_of_zero, 0.0, np.finfo(np.float64).tiny)
+    # A score that has underflowed is no evidence of the right side.
+    return np.nextafter(np.where(y == class_of_zero, 0.0, np.finfo(np.float64).tiny), -1)
 
 
 def converged(t: int) -> Stop:

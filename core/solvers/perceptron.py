@@ -10,10 +10,10 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from core.kernels import LINEAR, DistanceKernel, Kernel
+from core.kernels import LINEAR, Kernel
 from core.model import LinearModel
-from core.problem import EPS, Floats, InvalidInput, Mask, as_number, augmented, frozen, labelled
-from core.rounding import snapped
+from core.problem import Floats, InvalidInput, Mask, as_number, augmented, frozen, labelled
+from core.risk import misclassified
 from core.solvers.gram import LARGEST, Gram
 from core.solvers.mistakes import (
     Chooser,
@@ -21,8 +21,9 @@ from core.solvers.mistakes import (
     Rows,
     chooser,
     converged,
-    passing_scores,
+    mistake_limits,
 )
+from core.solvers.running_sums import KernelSums, WeightSum
 from core.steps import Solver, Stop
 
 
@@ -69,7 +70,7 @@ def pla(
     if max(np.abs(X).max(), rate) > LARGEST:
         raise InvalidInput(f"Coordinates and the rate must be at most {LARGEST:g} in size.")
     signed = y[:, None] * augmented(X)
-    return _pla(signed, passing_scores(y, sign0), chooser(order, len(y), seed, picks), rate)
+    return _pla(signed, mistake_limits(y, sign0), chooser(order, len(y), seed, picks), rate)
 
 
 def pocket(
@@ -99,38 +100,29 @@ def kernel_perceptron(
     """PLA in a kernel's feature space: f(z) = Σ aᵢyᵢ (k(xᵢ, z) + 1), and an update is aᵢ += 1."""
     X, y = labelled(X, y)
     choose = chooser(order, len(y), seed, picks)
-    return _kernel_perceptron(Gram(X, kernel), y, passing_scores(y, sign0), choose)
+    return _kernel_perceptron(Gram(X, kernel), y, mistake_limits(y, sign0), choose)
 
 
-def _pla(signed: Floats, passing: Floats, choose: Chooser, rate: float) -> Solver[PerceptronStep]:
+def _pla(signed: Floats, limits: Floats, choose: Chooser, rate: float) -> Solver[PerceptronStep]:
     """`signed` holds each y x̃. The rate only scales w̃, so it is left out of every decision."""
-    sizes, terms = np.abs(signed), signed.shape[1]
-    # The constant's weight is a whole number, so adding to it rounds nothing.
-    unit_error = np.append(np.full(terms - 1, EPS), 0.0)
+    sizes = np.abs(signed)
 
-    def scores(w: Floats, error: Floats, rows: Rows) -> Floats:
-        return snapped(signed[rows].dot(w), sizes[rows].dot(error))
+    def wrong(w: WeightSum, rows: Rows) -> Mask:
+        return misclassified(w.dot_each(signed[rows], sizes[rows]), limits[rows])
 
-    def wrong(w: Floats, error: Floats, rows: Rows) -> Mask:
-        return scores(w, error, rows) < passing[rows]
-
-    # `drift` bounds how far w is from the sum on paper; `error` adds a dot product's rounding.
-    w = drift = error = np.zeros(terms)
-    t, index, score, previous = 0, None, None, None
+    w = WeightSum.zero(signed.shape[1])
+    t, i, score, previous = 0, None, None, None
     while True:
-        weights = frozen(rate * w)
+        weights, is_wrong = frozen(rate * w.value), partial(wrong, w)
         model = LinearModel(weights[:-1], 0.0 - float(weights[-1]))
-        is_wrong = partial(wrong, w, error)
-        yield PerceptronStep(t, model, index, score, previous, is_wrong, weights)
+        yield PerceptronStep(t, model, i, score, previous, is_wrong, weights)
 
         choice = choose(is_wrong)
         if choice is None or isinstance(choice, Stop):
             return choice or converged(t)
-        t, index, previous = t + 1, choice, model
-        score = rate * float(scores(w, error, slice(index, index + 1))[0])
-        drift = drift + unit_error * (np.abs(w) + sizes[index])
-        w = snapped(w + signed[index], drift)
-        error = drift + terms * EPS * np.abs(w)
+        t, i, score, previous = t + 1, choice, rate * w.dot(signed[choice]), model
+
+        w = w + signed[i]  # w̃ ← w̃ + y x̃
 
 
 def _pocket(solver: Solver[PerceptronStep]) -> Solver[PocketStep]:
@@ -159,29 +151,20 @@ def _pocket(solver: Solver[PerceptronStep]) -> Solver[PocketStep]:
 
 
 def _kernel_perceptron(
-    gram: Gram, y: Floats, passing: Floats, choose: Chooser
+    gram: Gram, y: Floats, limits: Floats, choose: Chooser
 ) -> Solver[KernelPerceptronStep]:
-    def wrong(flags: Mask, rows: Rows) -> Mask:
-        return flags[rows]
-
-    # A kernel of x·z can cancel, so its rounding goes by ‖φ(x)‖‖φ(z)‖ and not by its own size.
-    cancels = not isinstance(gram.kernel, DistanceKernel)
-    lengths = np.sqrt(np.abs(gram.diagonal))
-    counts, sums, drift = np.zeros((3, len(y)))
-    t, index, score, previous = 0, None, None, None
+    counts, sums = np.zeros(len(y)), KernelSums(gram, y)
+    t, i, score, previous = 0, None, None, None
     while True:
         b = 0.0 - float(counts @ y)
-        model, scores = gram.model(counts * y, b), snapped(y * (sums - b), drift)
-        is_wrong = partial(wrong, scores < passing)
-        yield KernelPerceptronStep(
-            t, model, index, score, previous, is_wrong, frozen(counts.copy())
-        )
+        model, margins = gram.model(counts * y, b), sums.margins(b)
+        is_wrong = misclassified(margins, limits).__getitem__
+        yield KernelPerceptronStep(t, model, i, score, previous, is_wrong, frozen(counts.copy()))
 
         choice = choose(is_wrong)
         if choice is None or isinstance(choice, Stop):
             return choice or converged(t)
-        t, index, score, previous = t + 1, choice, float(scores[choice]), model
-        column = gram.column(index)
-        counts[index] += 1
-        sums += y[index] * column
-        drift += EPS * (np.abs(sums) + 32 * (lengths[index] * lengths if cancels else column))
+        t, i, score, previous = t + 1, choice, float(margins[choice]), model
+
+        counts[i] += 1  # aᵢ ← aᵢ + 1
+        sums.add(i)

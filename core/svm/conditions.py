@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.problem import EPS, Floats, Mask
-from core.svm.newton import Box
+from core.svm.box import BoxConstraint
 from core.svm.spaces import Solution, Space
 
 TOLERANCE = 1e-11
@@ -20,7 +20,7 @@ class Conditions(NamedTuple):
     met: bool
 
 
-def conditions(space: Space, y: Floats, box: Box, solution: Solution) -> Conditions:
+def conditions(space: Space, y: Floats, box: BoxConstraint, solution: Solution) -> Conditions:
     can_rise, can_fall = solution.weights < box.high, solution.weights > box.low
     free, kinks = can_rise & can_fall, solution.scores - y
     if len(on_margin := kinks[free]):
@@ -37,7 +37,7 @@ def conditions(space: Space, y: Floats, box: Box, solution: Solution) -> Conditi
     return Conditions(residuals, free, np.maximum(np.maximum(rise, fall), 0), met)
 
 
-def feasible(space: Space, box: Box, weights: Floats) -> Floats:
+def feasible(space: Space, box: BoxConstraint, weights: Floats) -> Floats:
     """Put weights that are within rounding of a bound on it, and restore Σa = 0."""
     below, above = weights - box.low, box.high - weights
     room, largest = np.minimum(below, above), np.abs(weights).max()

@@ -11,7 +11,7 @@ from core.kernels import LINEAR, Kernel
 from core.objective import upper_bound
 from core.problem import Floats, InvalidInput, as_number, labelled
 from core.svm.certificate import Fit, certify, measure
-from core.svm.indefinite import MAX_CHECKED, climb, is_psd
+from core.svm.indefinite import MAX_CHECKED, is_psd, local_maximum
 from core.svm.spaces import Solution, space_of
 from core.svm.working_set import resume, solve
 
@@ -79,7 +79,7 @@ class _Path:
 
     def _without_proof(self, lam: float, C: float) -> Fit:
         space = self.space
-        weights = climb(space.X, self.y, C, space.kernel)
+        weights = local_maximum(space.X, self.y, C, space.kernel)
         fit = measure(space, self.y, lam, space.advance(space.zero(), weights, weights))
         if self.psd is None:
             return replace(fit, gap=None, status="step_limit", message=_UNCHECKED)

@@ -1,10 +1,11 @@
-"""Kernels whose Gram matrix may not be positive semi-definite, so that D has no single summit."""
+"""Kernels whose Gram matrix may not be positive semi-definite, so that D may not be concave."""
 
 import numpy as np
 
 from core.kernels import Kernel
 from core.problem import EPS, Floats
-from core.svm.newton import Box
+from core.svm.box import BoxConstraint
+from core.svm.pairs import steepest_to_raise, update_pair
 
 MAX_CHECKED = 3000
 # Without a box the dual may rise for ever, so a hard margin gets this C.
@@ -31,23 +32,21 @@ def is_psd(X: Floats, kernel: Kernel) -> bool | None:
     return None
 
 
-def climb(X: Floats, y: Floats, C: float, kernel: Kernel) -> Floats:
-    """Weights cᵢyᵢ at a local summit of D, by steps on the steepest pair.
+def local_maximum(X: Floats, y: Floats, C: float, kernel: Kernel) -> Floats:
+    """Weights cᵢyᵢ at a local maximum of D, by SMO's steps on the maximal violating pair.
 
     Newton's method needs a convex problem. These steps only need each to go uphill.
     """
-    low, high = Box.of(y, C if np.isfinite(C) else HARD_MARGIN_C)
+    box = BoxConstraint.of(y, C if np.isfinite(C) else HARD_MARGIN_C)
     weights, slopes = np.zeros(len(y)), y.copy()
-    for _ in range(_MAX_PAIRS):
-        i = np.where(weights < high, slopes, -np.inf).argmax()
-        j = np.where(weights > low, slopes, np.inf).argmin()
-        if not (gain := slopes[i] - slopes[j]) > _FLAT:
+    for _step in range(_MAX_PAIRS):
+        i = steepest_to_raise(weights, slopes, box)
+        j = int(np.where(weights > box.low, slopes, np.inf).argmin())
+        if not (slope := slopes[i] - slopes[j]) > _FLAT:
             break
-        pair = kernel(X[[i, j]], X)
+        pair = kernel(X.take((i, j), axis=0), X)
         row = pair[0] - pair[1]
-        up, down, curvature = high[i] - weights[i], weights[j] - low[j], row[i] - row[j]
-        move = min(up, down, gain / curvature if curvature > 0 else np.inf)
-        weights[i] = high[i] if move == up else weights[i] + move
-        weights[j] = low[j] if move == down else weights[j] - move
+        curvature = row[i] - row[j]
+        move, _, _ = update_pair(weights, box, i, j, slope / curvature if curvature > 0 else np.inf)
         slopes -= move * row
     return weights

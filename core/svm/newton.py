@@ -16,6 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.problem import EPS, Floats, Indices, Mask
+from core.svm.box import BoxConstraint
 from core.svm.systems import Step, System
 
 MAX_STEPS = 2000
@@ -23,22 +24,6 @@ MAX_STEPS = 2000
 _SHRINK = 3.0
 _STAGES_AT_LEAST_RIDGE = 6
 _ENDS = np.array([0.0, 0.0, 1.0])
-
-
-class Box(NamedTuple):
-    low: Floats
-    high: Floats
-
-    @classmethod
-    def of(cls, y: Floats, C: float) -> "Box":
-        ends = C * y
-        return cls(np.minimum(ends, 0.0), np.maximum(ends, 0.0))
-
-    def among(self, members: Indices) -> "Box":
-        return Box(self.low[members], self.high[members])
-
-    def clip(self, weights: Floats) -> Floats:
-        return np.minimum(np.maximum(weights, self.low), self.high)
 
 
 class Start(NamedTuple):
@@ -56,7 +41,7 @@ class Start(NamedTuple):
 
 
 def minimise(
-    system: System, box: Box, total: float, start: Start, tolerance: float = 1e-13
+    system: System, box: BoxConstraint, total: float, start: Start, tolerance: float = 1e-13
 ) -> tuple[Floats, Floats]:
     """The optimal weights that sum to `total`, and how far w has moved from the start."""
     newton = _Newton(system, box, total, start)
@@ -111,7 +96,7 @@ class _Newton:
     It is updated, never recomputed, so that the steps can shrink below the rounding error of f.
     """
 
-    def __init__(self, system: System, box: Box, total: float, start: Start) -> None:
+    def __init__(self, system: System, box: BoxConstraint, total: float, start: Start) -> None:
         self.system, self.box, self.total = system, box, total
         self.weights, self.residuals = start.weights, start.residuals
         self.centre = self.clipped = start.centre

@@ -5,9 +5,10 @@ import math
 import numpy as np
 
 from core.problem import Floats, Indices
+from core.svm.box import BoxConstraint
 from core.svm.cholesky import low_rank
 from core.svm.conditions import Conditions, conditions, feasible
-from core.svm.newton import Box, Start, minimise
+from core.svm.newton import Start, minimise
 from core.svm.spaces import Solution, Space
 from core.svm.systems import FeatureSystem
 
@@ -21,7 +22,7 @@ def solve(space: Space, y: Floats, C: float) -> Solution:
     """The optimum, from scratch."""
     if not space.longest:
         return _on_one_spot(space, y, C)
-    box, start = Box.of(y, C), _cold_start(space, y, C)
+    box, start = BoxConstraint.of(y, C), _cold_start(space, y, C)
     factor = None if space.whole else _likeness(space, C)
     if factor is None:
         return _rounds(space, y, C, space.zero(), start, np.arange(len(y)))
@@ -43,7 +44,10 @@ def resume(space: Space, y: Floats, C: float, solution: Solution, old_C: float) 
     """The optimum, from that for a nearby C."""
     if not space.longest:
         return _on_one_spot(space, y, C)
-    box, (residuals, free, _, _) = Box.of(y, C), conditions(space, y, Box.of(y, old_C), solution)
+    box, (residuals, free, _, _) = (
+        BoxConstraint.of(y, C),
+        conditions(space, y, BoxConstraint.of(y, old_C), solution),
+    )
     at_bound = np.abs(solution.weights) == old_C
     centre = box.clip(np.where(at_bound, y * C, solution.weights))
     members = np.arange(len(y))
@@ -63,7 +67,7 @@ def _rounds(
     space: Space, y: Floats, C: float, solution: Solution, start: Start, members: Indices
 ) -> Solution:
     """Optimise the members' weights, check every point, and repeat while that makes progress."""
-    box = Box.of(y, C)
+    box = BoxConstraint.of(y, C)
     best, least, idle = solution, math.inf, 0
     for _ in range(_MAX_ROUNDS):
         try:
@@ -86,7 +90,7 @@ def _rounds(
 
 
 def _improve(
-    space: Space, box: Box, solution: Solution, start: Start, members: Indices
+    space: Space, box: BoxConstraint, solution: Solution, start: Start, members: Indices
 ) -> Solution:
     weights = solution.weights.copy()
     weights[members] = 0

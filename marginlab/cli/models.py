@@ -3,11 +3,10 @@
 import argparse
 from dataclasses import dataclass, field
 
-import numpy as np
-
 import core
+from core.risk import misclassified
 from core.rounding import decision_noise
-from core.solvers.mistakes import MistakeStep, passing_scores
+from core.solvers.mistakes import MistakeStep, mistake_limits
 from core.steps import Solver
 from marginlab.cli.options import DEFAULT_LAMBDA, DEFAULT_ORDER, DEFAULT_STEPS, chosen_kernel
 from marginlab.cli.progress import progress
@@ -48,7 +47,7 @@ def fit_svm(options: argparse.Namespace, training: Selection, test: Selection | 
             return Outcome(setting, "not_separable", f"{_explain(evidence)} {remedy}")
         model = core.without_noise(fit.model, training.X, fit.margins)
         figures = {
-            "train_errors": int(np.count_nonzero(fit.margins <= decision_noise(fit.margins))),
+            "train_errors": int(misclassified(fit.margins, decision_noise(fit.margins)).sum()),
             "test_errors": _test_errors(model, test, "mistake"),
             # Without a feature space there is no ‖w‖ to go into it.
             "objective": None if fit.gap is None else fit.objective,
@@ -129,8 +128,7 @@ def _lambda(options: argparse.Namespace, n: int) -> float:
 def _test_errors(model: core.Model, test: Selection | None, sign0: str) -> int | None:
     if test is None:
         return None
-    passed = test.y * model.decision(test.X) >= passing_scores(test.y, sign0)
-    return int(np.count_nonzero(~passed))
+    return int(misclassified(test.y * model.decision(test.X), mistake_limits(test.y, sign0)).sum())
 
 
 def _explain(evidence: core.NotSeparable) -> str:

@@ -63,7 +63,7 @@ def test_a_spent_budget_is_never_counted_as_converged():
 def test_samples_that_cannot_be_separated_are_no_contest():
     duel = ex.finished(ex.pla_against_svm(distribution("overlap"), 16, 20))
     assert 0 < duel.contests == duel.separable.sum() < 20
-    assert 0 < duel.svm_wins + duel.pla_wins <= duel.contests
+    assert 0 < duel.svm_wins + (duel.pla_error < duel.svm_error).sum() <= duel.contests
     with pytest.raises(NotSeparable):
         ex.updates_over_orders(*OVERLAP)
 

@@ -8,7 +8,7 @@ from sklearn.svm import SVC
 from core.datasets import make_dataset
 from core.kernels import LINEAR, RBF, Laplacian, Polynomial, Sigmoid
 from core.problem import InvalidInput
-from core.solvers.coordinate_ascent import coordinate_ascent, project
+from core.solvers.coordinate_ascent import coordinate_ascent, nearest_feasible
 from core.solvers.smo import smo
 from core.solvers.subgradient import subgradient
 from core.steps import record
@@ -123,7 +123,7 @@ def test_the_projection_is_the_nearest_feasible_vector(seed):
     for _ in range(80):
         mu = (low + high) / 2
         low, high = (mu, high) if np.clip(v - mu * y, 0, C) @ y > 0 else (low, mu)
-    assert project(v, y, C) == pytest.approx(np.clip(v - mu * y, 0, C), abs=1e-12)
+    assert nearest_feasible(v, y, C) == pytest.approx(np.clip(v - mu * y, 0, C), abs=1e-12)
 
 
 @pytest.mark.parametrize("seed", range(6))
