@@ -224,7 +224,7 @@ def pages(browser: Browser, url: str) -> Iterator[Row]:
             with opened(browser, f"{url}/{name}".removesuffix("perceptron"), settle=False):
                 first = 1000 * (time.perf_counter() - start)
             link = tour.get_by_test_id("stTopNavLink").filter(has_text=title)
-            here = ".apart" if name == "lessons" else f".on-{name}:not(.apart)"
+            here = ".in-lesson" if name == "lessons" else f":not(.in-lesson) > .on-{name}"
             switch = latency(tour, link.click, f"document.querySelector('{here}') && {FRESH}")
             tour.wait_for_timeout(2000)
             yield {"Page": title, "First paint (ms)": first, "Switch to it (ms)": switch}

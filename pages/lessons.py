@@ -1,3 +1,3 @@
-from marginlab.hosts.streamlit.lesson_page import show_lessons
+from marginlab.hosts.streamlit.stage import show
 
-show_lessons()
+show("lessons")

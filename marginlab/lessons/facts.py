@@ -29,13 +29,16 @@ class Measured:
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
+        self._known: dict[str, float] = {}
 
     def __getitem__(self, name: str) -> float:
         """NaN where the quantity doesn't exist, which meets no condition."""
-        try:
-            return float(FACTS[name].of(self))
-        except (core.NotSeparable, core.InvalidInput):
-            return math.nan
+        if name not in self._known:
+            try:
+                self._known[name] = float(FACTS[name].of(self))
+            except (core.NotSeparable, core.InvalidInput):
+                self._known[name] = math.nan
+        return self._known[name]
 
     @cached_property
     def run(self) -> core.Run[PocketStep]:
@@ -110,7 +113,7 @@ def _separable(m: Measured) -> bool:
 
 
 def _found(m: Measured) -> int:
-    return int(((m.fit.margins > 0) & (m.setup.y > 0)).sum())
+    return int((~risk.misclassified(m.fit.margins) & (m.setup.y > 0)).sum())
 
 
 FACTS = {
@@ -143,10 +146,10 @@ FACTS = {
     "support_vectors": Fact("support vectors", lambda m: len(m.fit.support)),
     "on_margin": Fact("points on the margin", lambda m: (m.fit.states == 0).sum()),
     "with_slack": Fact("points with slack", lambda m: (m.fit.states < 0).sum()),
-    "svm_errors": Fact("the SVM's errors", lambda m: (m.fit.margins <= 0).sum()),
+    "svm_errors": Fact("the SVM's errors", lambda m: len(m.fit.mistakes)),
     "positives_found": Fact("+1 points that the SVM gets right", _found),
     "f_probe": Fact("f at the probe", lambda m: m.fit.at(m.setup.scene.probe or ())),
-    "train_error": Fact("training error, %", lambda m: 100 * np.mean(m.fit.margins <= 0)),
+    "train_error": Fact("training error, %", lambda m: 100 * m["svm_errors"] / m["n"]),
     "test_error": Fact("test error, %", lambda m: m.test_percent(m.fit.model)),
     "baseline": Fact("majority baseline, %", lambda m: 100 * risk.majority_error(m.setup.y)),
     "negative_eigenvalues": Fact("negative eigenvalues", lambda m: m.negative_eigenvalues),

@@ -1,8 +1,7 @@
 """Reading a lesson file. docs/lessons.md specifies the format."""
 
-import math
-import re
 import tomllib
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,8 +10,16 @@ from urllib.parse import parse_qsl
 
 from core.problem import InvalidInput
 from marginlab.lessons.facts import Measured
-from marginlab.lessons.tasks import BEFORE, MOST_CONDITIONS, Condition, goal_of, known
-from marginlab.picture.words import num
+from marginlab.lessons.tasks import (
+    BEFORE,
+    MOST_CONDITIONS,
+    QUOTE,
+    Condition,
+    goal_of,
+    is_quantity,
+    known,
+    quoted,
+)
 from marginlab.scene.kinds import Choice, Number, Switch
 from marginlab.scene.links import from_link
 from marginlab.scene.setup import Setup
@@ -24,7 +31,8 @@ MAX_BYTES = 100_000
 MAX_STEPS = 30
 # A lesson's numbers are worked out while its page is being made, so they must be quick.
 MAX_NUMBERS = 1000
-_QUOTE = re.compile(r"\{([a-z][\w.]*)\}")
+# Beside the fields, a copied link may have these.
+_OTHER_NAMES = {"v", "embed", "embed_options"}
 _KEYS = {"link", "question", "choices", "answer", "task", "goal", "then", "play", "explain"}
 _KEYS |= {"claims", "controls"}
 T = TypeVar("T")
@@ -45,15 +53,13 @@ class LessonStep:
     claims: tuple[str, ...]
     controls: tuple[str, ...]
     play: bool
+    key: str  # changes with any edit of the step, so that no answer or work outlives one
+    # Names that mean nothing here. They don't stop a lesson, whose link students may have already.
+    unknown: tuple[str, ...]
 
-    def quoted(self, text: str) -> str:
+    def quoted(self, text: str, *, only_before: bool = False) -> str:
         """The text with each {quantity} replaced by its computed value."""
-
-        def value(match: re.Match[str]) -> str:
-            number = self._lookup(match[1])
-            return "none" if math.isnan(number) else num(number)
-
-        return _QUOTE.sub(value, text)
+        return quoted(text, self._lookup, BEFORE if only_before else "")
 
     def false_claims(self) -> list[str]:
         """Also the parts of a goal that the step's own solution doesn't meet."""
@@ -72,6 +78,17 @@ class LessonStep:
 class Lesson:
     title: str
     steps: tuple[LessonStep, ...]
+
+    def slips(self) -> list[str]:
+        """What its author should know, a sentence each."""
+        return [
+            f"Step {number} {slip}"
+            for number, step in enumerate(self.steps, 1)
+            for slip in (
+                *(f"has {name}, which is ignored." for name in step.unknown),
+                *(f"claims {claim}, which is false." for claim in step.false_claims()),
+            )
+        ]
 
 
 def read_lesson(text: str) -> Lesson:
@@ -126,16 +143,31 @@ def _step(table: Mapping[str, Any]) -> LessonStep:
         claims=_list(table, "claims", str, MOST_CONDITIONS),
         controls=_list(table, "controls", str, 10),
         play=_value(table, "play", bool, False),
+        key=f"{zlib.crc32(repr(sorted(table.items())).encode()):08x}",
+        unknown=(
+            *_unknown_fields(before, "link"),
+            *_unknown_fields(changes, "then"),
+            *(
+                f"the unknown quantity {name[:40]!r} in choices"
+                for name in QUOTE.findall(" ".join(choices))
+                if not is_quantity(name)
+            ),
+        ),
     )
     _check_names(step)
     return step
+
+
+def _unknown_fields(query: Mapping[str, str], where: str) -> list[str]:
+    names = (name for name in query if name.lower() not in FIELDS.keys() | _OTHER_NAMES)
+    return [f"the unknown field {name[:40]!r} in {where}" for name in names]
 
 
 def _check_names(step: LessonStep) -> None:
     goal_of(list(step.goal))
     for claim in step.claims:
         Condition.parse(claim)
-    for name in _QUOTE.findall(step.prompt + step.explain):
+    for name in QUOTE.findall(step.prompt + step.explain):
         known(name)
     for name in step.controls:
         if not isinstance(FIELDS.get(name), Number | Choice | Switch):

@@ -12,6 +12,7 @@ from marginlab.scene.setup import Setup
 
 MOST_CONDITIONS = 10
 _CONDITION = re.compile(r"\s*([a-z][\w.]*)\s*(==|!=|<=|>=|<|>)\s*([\w.+-]+)\s*")
+QUOTE = re.compile(r"\{([a-z][\w.]*)\}")
 _SIGNS = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥", "<": "&lt;", ">": "&gt;"}
 _YES_OR_NO = {"yes": 1.0, "no": 0.0}
 BEFORE = "before."
@@ -48,8 +49,12 @@ class Condition:
         return not equal if self.sign == "!=" else relation in self.sign
 
 
+def is_quantity(name: str) -> bool:
+    return name.removeprefix(BEFORE) in FACTS
+
+
 def known(name: str) -> str:
-    if name.removeprefix(BEFORE) not in FACTS:
+    if not is_quantity(name):
         raise InvalidInput(f"There is no quantity {name[:40]!r}; docs/lessons.md lists them.")
     return name
 
@@ -63,12 +68,28 @@ def goal_of(texts: object) -> list[Condition]:
     return goal
 
 
-def check_task(texts: object, setup: Setup) -> dict[str, object]:
-    """Whether the scene meets a goal, and a checklist that says how far it has got."""
+def quoted(text: str, lookup: Lookup, prefix: str = "") -> str:
+    """The text with each {quantity} that starts with the prefix replaced by its value."""
+
+    def value(match: re.Match[str]) -> str:
+        if not (is_quantity(match[1]) and match[1].startswith(prefix)):
+            return match[0]
+        return "none" if math.isnan(number := lookup(match[1])) else num(number)
+
+    return QUOTE.sub(value, text)
+
+
+def check_task(task: object, setup: Setup) -> dict[str, object]:
+    """A checklist for the task's `goal`, and its `explain` in the student's numbers once it is met.
+
+    Passing through a solution while `dragging` earns nothing.
+    """
+    if not isinstance(task, dict):
+        raise InvalidInput("A task must be a JSON object.")
     measured = Measured(setup)
     lookup = measured.__getitem__ if len(setup.y) else lambda name: 0 if name == "n" else math.nan
-    items, solved = [], True
-    for condition in goal_of(texts):
+    items, solved = [], not task.get("dragging")
+    for condition in goal_of(task.get("goal")):
         met, fact, other = condition.holds(lookup), FACTS[condition.fact], condition.other
         solved &= met
         if fact.yes_or_no and not isinstance(other, str):
@@ -78,4 +99,8 @@ def check_task(texts: object, setup: Setup) -> dict[str, object]:
             wanted = f"{fact.title} {_SIGNS[condition.sign]} {target}"
             wanted += f" <small>(now {num(lookup(condition.fact))})</small>"
         items.append(tint("update" if met else "wrong", f"{'✓' if met else '✗'} {wanted}"))
-    return {"html": f"<b>{'Done.' if solved else 'Goal:'}</b> {' '.join(items)}", "solved": solved}
+    check = {"html": f"<b>{'Done.' if solved else 'Goal:'}</b> {' '.join(items)}", "solved": solved}
+    if solved:
+        text = quoted(str(task.get("explain", "")), lambda name: lookup(name.removeprefix(BEFORE)))
+        check["explanation"] = {"lead": "Done.", "text": text}
+    return check

@@ -10,6 +10,7 @@ from marginlab.scene.links import from_file
 from marginlab.scene.setup import Setup
 from marginlab.scene.table import Scene
 from marginlab.views.answers import answer, study_of
+from marginlab.views.config import opening
 from marginlab.views.pages import VIEWS
 from marginlab.views.view import View
 
@@ -37,7 +38,7 @@ def _text(request: Request, name: str) -> str:
 
 def _picture(request: Request, *, whole: bool) -> object:
     view, setup = _asked(request, whole=whole)
-    task = {"task": check_task(request["goal"], setup)} if request.get("goal") else {}
+    task = {"task": check_task(request["task"], setup)} if request.get("task") else {}
     return answer(view, setup) | task
 
 
@@ -47,6 +48,20 @@ def _study(request: Request) -> Iterator[object]:
         if progress.done == progress.total or time.monotonic() - reported > REPORT_SECONDS:
             yield {**vars(progress), "panel": progress.panel()}
             reported = time.monotonic()
+
+
+def _link(request: Request) -> object:
+    page, query = request.get("page"), request.get("query")
+    _view(page)
+    if not isinstance(query, dict) or not all(isinstance(text, str) for text in query.values()):
+        raise InvalidInput("The request's query must be an object of texts.")
+    return opening(str(page), query)
+
+
+def _lesson(request: Request) -> object:
+    from marginlab.lessons.flow import take_turn
+
+    return take_turn(request)
 
 
 def _open(request: Request) -> object:
@@ -85,7 +100,10 @@ JOBS: dict[str, Callable[[Request], object]] = {
     "still": lambda request: _picture(request, whole=False),
     "run": lambda request: _picture(request, whole=True),
     "study": _study,
+    "link": _link,
     "open": _open,
+    "lesson": _lesson,
+    "import": _import,
     "export": _export,
     "paste": _paste,
     "qr": _qr,

@@ -1,14 +1,19 @@
 """What the stage's JavaScript needs to know of a page."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from html import escape
 
+from core.problem import InvalidInput
 from marginlab.picture.words import GLOSSARY
+from marginlab.scene.links import from_link
 from marginlab.scene.table import DEFAULTS, FIELDS, Scene
 from marginlab.views.controls import Action, Control, Only
 from marginlab.views.pages import VIEWS
 
 _FIELDS = {name: kind.describe() | {"default": DEFAULTS[name]} for name, kind in FIELDS.items()}
+_RECIPE = [name for name, kind in FIELDS.items() if kind.role == "recipe" and name != "dataset"]
 # These move the points on every page.
 _MOVES = ("squeeze", "shift")
 
@@ -20,7 +25,9 @@ def stage_config(
     view = VIEWS[page]
     advanced: Sequence[Control] = ()
     reminders: list[Control] = []
+    explanation: dict[str, str] = {}
     if controls is None:
+        explanation = {heading: _markup(text) for heading, text in view.explanation.items()}
         controls, advanced = view.controls, view.advanced
         reminders = [name for name in (*_MOVES, *view.fixed) if name not in controls]
         reminders += [each for each in advanced if not isinstance(each, Action)]
@@ -28,15 +35,35 @@ def stage_config(
         "page": page,
         "title": view.title,
         "tabs": view.tabs,
-        "runs": {name: each.runs for name, each in VIEWS.items()},
+        "runs": {
+            name: {tab: each.runs.get(tab, each.runs[""]) for tab in each.tabs}
+            for name, each in VIEWS.items()
+        },
         "fixed": view.fixed,
         "scene": scene.to_json(),
         "fields": _FIELDS,
         "controls": _described(controls),
         "advanced": _described(advanced),
         "reminders": _described(reminders),
+        "recipe": _described(_RECIPE),
         "glossary": GLOSSARY,
+        "explanation": explanation,
     }
+
+
+def opening(page: str, query: Mapping[str, str]) -> dict[str, object]:
+    """What a link opens. A broken one opens the page's example, and says why."""
+    example = VIEWS[page].example
+    try:
+        config = stage_config(page, from_link(query, example))
+    except InvalidInput as error:
+        notice = f"This link is broken, so here is an example. {error}"
+        return opening(page, {}) | {"notice": notice}
+    return {"config": config, "is_example": not FIELDS.keys() & map(str.lower, query)}
+
+
+def _markup(text: str) -> str:
+    return re.sub(r"\*([^*]+)\*", r"<var>\1</var>", escape(text))
 
 
 def _described(controls: Sequence[Control]) -> list[dict[str, object]]:

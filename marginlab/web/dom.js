@@ -21,18 +21,23 @@ export function el(tag, attributes = {}, ...children) {
 /** @type {WeakMap<Element, {html: string, tags: string}>} */
 const written = new WeakMap();
 
-/** What each symbol means, in plain words. @type {Record<string, string>} */
-export const glossary = {};
-
 /**
- * Shows markup that Python composed, with each $symbol_index$ set as one.
- * @param {Element} element
- * @param {string} html
+ * Gives a function that shows markup which Python composed, with each $symbol_index$ set as one.
+ * @param {Record<string, string>} glossary what each symbol means, in plain words
+ * @returns {(element: Element, html: string) => void}
  */
-export function setHtml(element, html) {
+export function htmlWriter(glossary) {
+  return (element, html) => setHtml(element, html, glossary);
+}
+
+/** @param {Element} element @param {string} html @param {Record<string, string>} glossary */
+function setHtml(element, html, glossary) {
   const before = written.get(element);
   if (before?.html === html) return;
-  const markup = html.replace(/\$([^$_]+)(?:_(\w+))?\$/g, symbol);
+  const markup = html.replace(
+    /\$([^$_]+)(?:_(\w+))?\$/g,
+    (whole, name, index) => symbol(glossary, name, index) ?? whole,
+  );
   const tags = markup.replace(/[^<>]+(?=<|$)/g, "…");
   written.set(element, { html, tags });
   if (before?.tags !== tags) return void (element.innerHTML = markup);
@@ -45,13 +50,13 @@ export function setHtml(element, html) {
     setText(to.currentNode, from.currentNode.nodeValue ?? "");
 }
 
-/** @param {string} whole @param {string} name @param {string} [index] */
-function symbol(whole, name, index) {
+/** @param {Record<string, string>} glossary @param {string} name @param {string} [index] */
+function symbol(glossary, name, index) {
   const title = glossary[`${name}_${index}`] ?? glossary[name];
   const letters = name.length > 3 || name === "gap" ? name : name.replace(/[^‖]+/, "<var>$&</var>");
   return title
     ? `<abbr title="${title}">${letters}${index ? `<sub>${index}</sub>` : ""}</abbr>`
-    : whole;
+    : undefined;
 }
 
 /** @param {Node} node @param {string} text */
@@ -93,28 +98,4 @@ export function button(label, onclick, icon) {
 export function menu(label, ...children) {
   const sheet = el("div", { class: "sheet" }, ...children);
   return el("details", { class: "menu" }, el("summary", {}, label), sheet);
-}
-
-/** @param {number} value @param {number} [digits] */
-export function format(value, digits = 4) {
-  const size = Math.abs(value);
-  const wholeDigits = size >= 1 && size < 1e7 ? Math.floor(Math.log10(size)) + 1 : 0;
-  const rounded = Number(value.toPrecision(Math.max(digits, wholeDigits)));
-  const text = size && (size < 1e-4 || size >= 1e9) ? rounded.toExponential() : String(rounded);
-  return text.replaceAll("-", "−");
-}
-
-/** A typed number; a minus sign, a decimal comma and a fraction are welcome. @param {string} text @returns {number} */
-export function parseNumber(text) {
-  const parts = text.split("/");
-  if (parts.length === 2) return parseNumber(parts[0]) / parseNumber(parts[1]);
-  const plain = text.trim().replaceAll("−", "-");
-  // "1,000" may be one or a thousand.
-  if (!plain || /^-?[1-9]\d{0,2},\d{3}$/.test(plain)) return NaN;
-  return Number(plain.replace(",", "."));
-}
-
-/** @param {number} value @param {number} low @param {number} high */
-export function clamp(value, low, high) {
-  return Math.min(high, Math.max(low, value));
 }

@@ -1,4 +1,4 @@
-// The shapes that Python sends. marginlab/picture.py and marginlab/marks.py make them.
+// What the stage's modules share. wire.d.ts has the shapes of a picture.
 
 type Row = [x1: number, x2: number, label: number];
 type Pair = [number, number];
@@ -33,34 +33,26 @@ interface Control {
   when: Record<string, any[]>;
 }
 
+/** A page, as marginlab/views/config.py describes it. */
 interface Config {
   page: string;
   title: string;
-  api: string;
-  /** Where others on the network reach this machine, if the server lets them. */
-  room: string;
-  files: string;
   fields: Record<string, Field>;
   controls: Control[];
   advanced: Control[];
   reminders: Control[];
+  /** The controls of a generated set. */
+  recipe: Control[];
   tabs: Record<string, string>;
-  /** For each page, the name of each tab's run, with "" for the rest. */
+  /** For each page, its tabs in order, each with the name of the run that it shows. */
   runs: Record<string, Record<string, string>>;
   fixed: Scene;
   glossary: Record<string, string>;
+  /** HTML paragraphs by their headings. */
+  explanation: Record<string, string>;
   scene: Scene;
-  /** The address held no scene, so `scene` is the page's example. */
-  example: boolean;
-  notice?: string;
-  /** Points from the import dialog. */
-  offer?: { id: string; scene: Scene; notice: string };
-  /** Names a scene of its own, apart from the user's points and the address. */
-  apart?: string;
-  /** Names a new try at a task, which starts from its scene again. */
-  attempt?: string;
-  /** The conditions of a lesson's task, which every answer checks. */
-  goal?: string[];
+  /** A lesson's task, which every answer checks. */
+  task?: object;
   /** Start playing at once. */
   play?: boolean;
   /** A finished answer, for a replay with no server. */
@@ -69,9 +61,116 @@ interface Config {
   study?: Progress;
 }
 
-interface Picture {
-  task?: { html: string; solved: boolean };
+/** What a link opens. */
+interface Opening {
+  config: Config;
+  is_example: boolean;
+  notice?: string;
 }
+
+type Explanation = { lead: string; text: string };
+
+/** A turn of a lesson, from marginlab/lessons/flow.py. */
+interface Turn {
+  place: { lesson: string };
+  query: string;
+  lessons: Record<string, string>;
+  count: string;
+  is_first: boolean;
+  is_last: boolean;
+  most_bytes: number;
+  problem: string;
+  /** Names the step, and changes with any edit of it. */
+  key: string;
+  prompt: string;
+  buttons: { label: string; action: object; is_choice: boolean }[];
+  answer?: number | string;
+  explanation?: Explanation;
+  /** The student's work on this step is to be dropped. */
+  restart: boolean;
+  stage: Config;
+}
+
+interface Picture {
+  task?: { html: string; solved: boolean; explanation?: Explanation };
+}
+
+/** A `spare` request is one that nobody waits for yet, so a busy host may refuse it. */
+type Sending = { signal?: AbortSignal; spare?: boolean };
+/**
+ * Carries a request to the service, and hands over each part of the answer. It rejects with
+ * TryLater, or with an Error whose message is fit to show.
+ */
+type Transport = (
+  job: string,
+  request: object,
+  receive: (part: any) => void,
+  how?: Sending,
+) => Promise<void>;
+
+/** All that the lab knows of its surroundings. */
+interface Host {
+  transport: Transport;
+  loadPlotly: () => Promise<unknown>;
+  /** The lab is a part of someone else's page. */
+  embedded: boolean;
+  /** Where shortcuts are heard, if not only within the lab. */
+  keys?: Document;
+  /** Where others on the network reach this machine, if they can. */
+  room?: string;
+  linkTo?: (query: string) => string;
+  showQuery?: (query: string) => void;
+  goTo?: (page: string) => void;
+}
+
+interface StageListeners {
+  /** The picture of the present scene has come. */
+  onPicture?: (picture: Picture) => void;
+  onStep?: () => void;
+  /** In place of a slide clicker's usual step through the run. */
+  turnPage?: (direction: 1 | -1) => void;
+}
+
+type Store = import("./state/store.js").Store;
+type Player = import("./state/player.js").Player;
+type Palette = import("./plane/palette.js").Palette;
+/** The step of each run, and the tab of each page. */
+type Places = {
+  steps: Record<string, number | undefined>;
+  tabs: Record<string, string | undefined>;
+};
+type Part = { element: HTMLElement; update: () => void };
+
+/** What a stage has to give. Each part names the few that it `Uses`, and gets only those. */
+interface Supplies {
+  /** The lab's element, the stage's within it, and the plane's within that. */
+  root: HTMLElement;
+  element: HTMLElement;
+  surface: HTMLElement;
+  host: Host;
+  config: Config;
+  palette: Palette;
+  plane: import("./plane/plane.js").Plane;
+  store: Store;
+  viewpoint: import("./state/viewpoint.js").Viewpoint;
+  player: Player;
+  client: import("./state/client.js").Client;
+  editor: import("./input/editor.js").Editor;
+  notices: import("./parts/notices.js").Notices;
+  /** Shows markup that Python composed. */
+  write: (element: Element, html: string) => void;
+  ask: (job: string, request: object, signal?: AbortSignal) => Promise<any>;
+  /** What is drawn was computed from these very points and settings. */
+  isFresh: () => boolean;
+  /** Nothing has been changed for a moment. */
+  isResting: () => boolean;
+  /** The request for the present picture. */
+  request: () => object;
+  drawing: () => import("./plane/plane.js").Drawing;
+  hover: (pixel: Pair | undefined) => void;
+  repaint: () => void;
+}
+type Uses<Names extends keyof Supplies> = Pick<Supplies, Names>;
 
 interface Window {
   Plotly: any;

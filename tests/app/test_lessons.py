@@ -13,8 +13,7 @@ from marginlab.lessons.shelf import library, packed, unpacked
 from marginlab.lessons.tasks import check_task
 from marginlab.scene.setup import Setup
 from marginlab.scene.table import Scene
-from marginlab.views.answers import answer
-from marginlab.views.pages import VIEWS
+from tests.app.asking import still
 
 MANUAL = (ROOT / "docs" / "lessons.md").read_text(encoding="utf-8")
 EXAMPLE = re.search(r"```toml\n(.*?)```", MANUAL, re.S)[1]
@@ -30,12 +29,10 @@ def test_what_a_lesson_says_is_true(step):
     assert step.false_claims() == []
     text = step.prompt + step.explain
     assert step.quoted(text).count("none") == text.count("none")
-    assert all(
-        answer(VIEWS[step.page], Setup(scene))["frames"] for scene in (step.before, step.after)
-    )
+    assert all(still(step.page, **scene.to_json())["frames"] for scene in (step.before, step.after))
     if step.goal:
-        assert not check_task(list(step.goal), Setup(step.before))["solved"]
-        assert check_task(list(step.goal), Setup(step.after))["solved"]
+        assert not check_task({"goal": list(step.goal)}, Setup(step.before))["solved"]
+        assert check_task({"goal": list(step.goal)}, Setup(step.after))["solved"]
 
 
 def test_a_false_claim_is_found():
@@ -44,7 +41,7 @@ def test_a_false_claim_is_found():
 
 
 def test_no_goal_is_met_by_an_empty_plane():
-    assert not check_task(["separable == no"], Setup(Scene(dataset="empty")))["solved"]
+    assert not check_task({"goal": ["separable == no"]}, Setup(Scene(dataset="empty")))["solved"]
 
 
 def test_the_manual_lists_every_quantity():

@@ -19,42 +19,37 @@ def visit(page, **query):
     return app
 
 
-def config(app):
+def data(app):
     (stage,) = app.get("bidi_component")
     return json.loads(json.loads(stage.proto.json)["json"])
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if page != "lessons"])
 def test_a_page_has_its_stage_and_its_explanation(page):
-    app = visit(page)
-    stage = config(app)
-    assert stage["page"] == page and stage["example"]
+    opening = data(visit(page))["opening"]
+    stage = opening["config"]
+    assert stage["page"] == page and opening["is_example"] and len(stage["explanation"]) == 3
+    assert "*" not in str(stage["explanation"])
     for control in stage["controls"] + stage["advanced"]:
         assert {*control["when"], *(control.get("set") or [control["field"]])} <= FIELDS.keys()
 
 
 def test_a_typed_link_reaches_the_stage():
-    stage = config(visit("svm", dataset="moons", n="200", kernel="rbf", lam="0.001"))
-    assert stage["scene"] == {"dataset": "moons", "n": 200, "kernel": "rbf", "lam": 0.001}
-    assert not stage["example"]
+    opening = data(visit("svm", dataset="moons", n="200", kernel="rbf", lam="0.001"))["opening"]
+    assert opening["config"]["scene"] == {
+        "dataset": "moons",
+        "n": 200,
+        "kernel": "rbf",
+        "lam": 0.001,
+    }
+    assert not opening["is_example"]
 
 
 def test_a_broken_link_opens_the_example_and_says_why():
-    stage = config(visit("svm", points="AAAA"))
-    assert stage["scene"]["dataset"] == "separable"
-    assert "link is broken" in stage["notice"] and "cut short" in stage["notice"]
+    opening = data(visit("svm", points="AAAA"))["opening"]
+    assert opening["config"]["scene"]["dataset"] == "separable"
+    assert "link is broken" in opening["notice"] and "cut short" in opening["notice"]
 
 
-def test_a_lesson_withholds_its_answer_until_a_prediction():
-    app = visit("lessons", lesson="updates", step="1")
-    assert config(app)["scene"]["step"] == 1 and "player" in config(app)["scene"]["hide"]
-    next(button for button in app.button if button.label.startswith("Yes")).click().run()
-    assert config(app)["scene"]["step"] == 2
-    explanation = " ".join(html.proto.body for html in app.main.get("html"))
-    assert "Not quite" in explanation and "from −7 to −4" in explanation
-    next(button for button in app.button if button.label == "Next").click().run()
-    assert config(app)["scene"]["step"] == 4
-
-
-def test_an_unknown_lesson_says_so():
-    assert "no lesson 'x'" in config(visit("lessons", lesson="x", step="99"))["notice"]
+def test_a_lessons_link_reaches_the_stage():
+    assert data(visit("lessons", lesson="updates"))["query"] == {"lesson": "updates"}

@@ -123,9 +123,9 @@ def test_a_lecturers_own_lesson_travels_in_its_link(user, visitor):
         answer = 1
         explain = "It is."
     """
-    user.open("/lessons").page.get_by_text("Open your own").click()
+    user.open("/lessons")
     file = {"name": "mine.toml", "mimeType": "text/plain", "buffer": lesson}
-    user.page.get_by_test_id("stFileUploaderDropzoneInput").set_input_files(file)
+    user.page.locator(".lesson input[type=file]").set_input_files(file)
     user.page.wait_for_url("**lesson=own*")
     student = visitor().open(user.page.url.removeprefix(user.url))
     expect(student.page.locator(".question")).to_have_text("Is <i>T</i> 7?")
@@ -135,6 +135,6 @@ def test_a_lecturers_own_lesson_travels_in_its_link(user, visitor):
 def test_a_link_hides_parts_and_embeds(user):
     user.open("/svm?dataset=moons&hide=tools,kernel&embed=true").click(0, 4)
     user.settled(points=101).page.wait_for_url("**points=*embed=true")
-    for hidden in ("[aria-label=Tools]", "[aria-label=Kernel]", ".st-key-explanation"):
+    for hidden in ("[aria-label=Tools]", "[aria-label=Kernel]", ".about"):
         expect(user.page.locator(hidden)).to_be_hidden()
     expect(user.page.get_by_role("slider", name="λ")).to_be_visible()

@@ -26,8 +26,6 @@ def show_page(folder: Path) -> None:
     st.set_page_config(page_title=f"{page.title} · Marginlab", page_icon=icon, layout="wide")
     st.logo((WEB / "logo.svg").read_text(encoding="utf-8"), size="medium")
     st.html(WEB / "shell.css")
-    st.session_state["just arrived"] = st.session_state.get("page title") != page.title
-    st.session_state["page title"] = page.title
     page.run()
 
 

@@ -14,14 +14,19 @@ export class Editor {
   /** Where the pointer or the keyboard's cursor is. @type {Pair | undefined} */ at;
   /** The keyboard's cursor is in use. */ keyboard = false;
 
-  /** @param {import("../stage.js").Stage} stage */
-  constructor(stage) {
-    this.stage = stage;
+  #uses;
+
+  /** @param {Uses<"store" | "viewpoint" | "player" | "notices" | "isFresh">} uses */
+  constructor(uses) {
+    this.#uses = uses;
   }
 
   /** The nearest point within reach, or −1. @param {Pair} pixel @param {number} reach */
   nearest([px, py], reach) {
-    const { camera, store } = this.stage;
+    const {
+      viewpoint: { camera },
+      store,
+    } = this.#uses;
     let [best, least] = [-1, reach ** 2];
     store.rows.forEach(([x, y], i) => {
       const square = (camera.px(x) - px) ** 2 + (camera.py(y) - py) ** 2;
@@ -32,7 +37,11 @@ export class Editor {
 
   /** What a drag from here would move. @param {Pair} pixel @param {number} reach @returns {Hold | undefined} */
   holdAt(pixel, reach) {
-    const { camera, player, store } = this.stage;
+    const {
+      viewpoint: { camera },
+      player,
+      store,
+    } = this.#uses;
     for (const handles of player.marks.filter((mark) => mark.kind === "handles")) {
       const xy = numbers(handles.xy);
       for (let index = 0; 2 * index < xy.length; index++) {
@@ -46,7 +55,10 @@ export class Editor {
 
   /** @param {Hold} hold @param {Pair} pixel @param {unknown} gesture */
   move({ index, handles }, pixel, gesture) {
-    const { camera, store } = this.stage;
+    const {
+      viewpoint: { camera },
+      store,
+    } = this.#uses;
     const [x, y] = camera.toRounded(pixel);
     if (handles) {
       const xy = [...numbers(handles.xy)];
@@ -67,7 +79,12 @@ export class Editor {
    * @param {unknown} gesture
    */
   apply(pixel, reach, other, gesture, tool = this.tool) {
-    const { camera, store, player, notices } = this.stage;
+    const {
+      viewpoint: { camera },
+      store,
+      player,
+      notices,
+    } = this.#uses;
     const { rows } = store;
     const label = other ? -this.label : this.label;
     const index = this.nearest(pixel, reach);
@@ -99,47 +116,47 @@ export class Editor {
 
   /** An empty plane has nothing to erase, flip, pick or probe, so a click there places a point. */
   suitTool() {
-    if (!this.stage.store.rows.length && !["spray", "pan"].includes(this.tool)) this.tool = "add";
+    if (!this.#uses.store.rows.length && !["spray", "pan"].includes(this.tool)) this.tool = "add";
   }
 
   /** A second point of a class on one spot could not be seen. @param {Row} row @param {unknown} gesture */
   #add(row, gesture) {
-    const { rows } = this.stage.store;
+    const { rows } = this.#uses.store;
     if (!rows.some((other) => other.every((value, k) => value === row[k])))
       this.setRows([...rows, row], gesture);
   }
 
   /** @param {number} index @param {unknown} [gesture] */
   erase(index, gesture) {
-    this.setRows(this.stage.store.rows.toSpliced(index, 1), gesture);
+    this.setRows(this.#uses.store.rows.toSpliced(index, 1), gesture);
   }
 
   /** @param {number} index */
   flip(index) {
-    const { rows } = this.stage.store;
+    const { rows } = this.#uses.store;
     const [x, y, label] = rows[index];
     this.setRows(rows.with(index, [x, y, -label]));
   }
 
   clear() {
-    this.stage.store.clear();
+    this.#uses.store.clear();
     this.tool = this.tool === "spray" ? "spray" : "add";
   }
 
   /** @param {Row[]} rows @param {unknown} [gesture] */
   setRows(rows, gesture) {
-    const { store, camera, notices } = this.stage;
+    const { store, viewpoint, notices } = this.#uses;
     if (store.locked) notices.say(LOCKED);
-    else store.edit(rows, camera.box, gesture);
+    else store.edit(rows, viewpoint.camera.box, gesture);
   }
 
   /** @param {number} index */
   #pick(index) {
-    const { store, player, fresh } = this.stage;
+    const { store, player, isFresh } = this.#uses;
     const pick = player.picture?.pick;
     if (!pick) return;
     // The answer leaves out picks that didn't count, but it may not have come yet.
-    const before = fresh ? pick.current : (store.scene[pick.field] ?? pick.current);
+    const before = isFresh() ? pick.current : (store.scene[pick.field] ?? pick.current);
     const sofar = pick.stepwise ? before.slice(0, store.scene.step) : before;
     store.change({ [pick.field]: [...sofar, index].slice(-(pick.keep ?? Infinity)) });
   }

@@ -1,9 +1,7 @@
 // The keyboard: the player from anywhere on the page, and a cursor on the plane.
 
-import { clamp, format } from "../dom.js";
+import { clamp, format } from "../numerals.js";
 import { applies } from "../parts/controls.js";
-
-/** @typedef {import("../stage.js").Stage} Stage */
 
 /** @type {[string, string][]} */
 export const SHORTCUTS = [
@@ -27,35 +25,56 @@ export const SHORTCUTS = [
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const REACH = 16;
 
-/** @param {HTMLElement} surface @param {Stage} stage @param {AbortSignal} signal */
-export function listenToKeys(surface, stage, signal) {
-  const onPlane = cursorKeys(stage);
+/**
+ * `surface` is the plane, if it takes edits. `hold` hears whether the cursor holds something.
+ * @typedef {Uses<"element" | "config" | "editor" | "viewpoint" | "store" | "player" | "notices" | "hover">
+ *   & {surface?: HTMLElement, hold: (holding: boolean) => void, turnPage: (direction: 1 | -1) => void}} KeyUses
+ */
+
+/** @param {HTMLElement | Document} scope @param {AbortSignal} signal @param {KeyUses} uses */
+export function listenToKeys(scope, signal, uses) {
+  const { surface, editor, hover, hold } = uses;
+  const onPlane = cursorKeys(uses);
   /** @param {KeyboardEvent} event */
   const onKey = (event) => {
     const target = /** @type {HTMLElement} */ (event.target);
     if (target.closest("dialog, [role=dialog], [role=menu], textarea")) return;
-    if (!((target === surface && onPlane(event)) || anywhere(event, target, stage))) return;
+    if (!((target === surface && onPlane(event)) || anywhere(event, target, uses))) return;
     event.preventDefault();
     event.stopPropagation();
   };
-  document.addEventListener("keydown", onKey, { signal, capture: true });
-  surface.addEventListener("blur", () => {
-    stage.editor.keyboard = false;
-    stage.hover(undefined);
+  scope.addEventListener("keydown", /** @type {EventListener} */ (onKey), {
+    signal,
+    capture: true,
+  });
+  surface?.addEventListener("blur", () => {
+    if (editor.keyboard) hold(false);
+    editor.keyboard = false;
+    hover(undefined);
   });
 }
 
-/** @param {Stage} stage @param {number} factor */
-function scaleLambda(stage, factor) {
-  const { config, store } = stage;
-  if (!config.controls.some((entry) => entry.field === "lam" && applies(entry, stage))) return;
+/** Closes an open menu, or else leaves presenter mode. @param {KeyUses} uses */
+function stepOut({ element, store }) {
+  const open = element.querySelector("details[open]");
+  open?.removeAttribute("open");
+  open?.querySelector("summary")?.focus();
+  if (!open && store.get("present")) store.change({ present: undefined });
+}
+
+/** @param {KeyUses} uses @param {number} factor */
+function scaleLambda({ config, store }, factor) {
+  if (
+    !config.controls.some((entry) => entry.field === "lam" && applies(entry, store, config.fixed))
+  )
+    return;
   const [lam, [low, high]] = [store.get("lam"), /** @type {Pair} */ (store.fields.lam.slider)];
   store.change({ lam: clamp(lam * factor, Math.min(low, lam), Math.max(high, lam)) });
 }
 
-/** Whether the key was ours. @param {KeyboardEvent} event @param {HTMLElement} target @param {Stage} stage */
-function anywhere(event, target, stage) {
-  const { player, store } = stage;
+/** Whether the key was ours. @param {KeyboardEvent} event @param {HTMLElement} target @param {KeyUses} uses */
+function anywhere(event, target, uses) {
+  const { player, store, viewpoint, turnPage } = uses;
   if (target.matches("input:not([type=range], [type=checkbox], [type=radio])")) return false;
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   /** @type {Record<string, false | (() => void)>} */
@@ -73,18 +92,20 @@ function anywhere(event, target, stage) {
       " ": !target.matches(pressable) && (() => player.toggle()),
       ArrowRight: free && (() => player.stepBy(1)),
       ArrowLeft: free && (() => player.stepBy(-1)),
-      PageDown: () => stage.turnPage(1),
-      PageUp: () => stage.turnPage(-1),
+      PageDown: () => turnPage(1),
+      PageUp: () => turnPage(-1),
       Home: free && (() => player.seek(0)),
       End: free && (() => player.seek(1)),
-      "+": () => stage.zoom(1.4),
-      "=": () => stage.zoom(1.4),
-      "-": () => stage.zoom(1 / 1.4),
-      0: () => stage.fit(),
-      p: !target.matches("select") && (() => stage.present(!store.get("present"))),
-      "[": () => scaleLambda(stage, 0.5),
-      "]": () => scaleLambda(stage, 2),
-      Escape: () => stage.escape(),
+      "+": () => viewpoint.zoom(1.4),
+      "=": () => viewpoint.zoom(1.4),
+      "-": () => viewpoint.zoom(1 / 1.4),
+      0: () => viewpoint.fit(),
+      p:
+        !target.matches("select") &&
+        (() => store.change({ present: !store.get("present") || undefined })),
+      "[": () => scaleLambda(uses, 0.5),
+      "]": () => scaleLambda(uses, 2),
+      Escape: () => stepOut(uses),
     };
   }
   const act = (composed || !event.altKey) && actions[key];
@@ -92,22 +113,21 @@ function anywhere(event, target, stage) {
   return Boolean(act);
 }
 
-/** @param {Stage} stage @returns {(event: KeyboardEvent) => boolean} whether the key was the cursor's */
-function cursorKeys(stage) {
-  const { editor } = stage;
+/** @param {KeyUses} uses @returns {(event: KeyboardEvent) => boolean} whether the key was the cursor's */
+function cursorKeys({ editor, viewpoint, store, notices, hover, hold }) {
   /** @type {import("./editor.js").Hold | undefined} */
   let held;
   let visited = -1;
 
   /** @param {KeyboardEvent} event @param {Pair} at @returns {Pair | false} where the cursor is now */
   function act({ key, shiftKey }, at) {
-    const { camera, store } = stage;
+    const { camera } = viewpoint;
     if (key in ARROWS) {
       const stride = shiftKey ? 5 : 25;
       const [x, y] = at.map((start, axis) => start + stride * ARROWS[key][axis]);
       at = [clamp(x, 0, camera.width), clamp(y, 0, camera.height)];
       if (held) editor.move(held, at, held);
-      if (editor.tool === "pan") stage.look(camera.moved(1, at, editor.at));
+      if (editor.tool === "pan") viewpoint.look(camera.moved(1, at, editor.at));
       return editor.tool === "pan" ? (editor.at ?? at) : at;
     }
     switch (key.toLowerCase()) {
@@ -135,7 +155,7 @@ function cursorKeys(stage) {
 
   return (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return false;
-    const { camera } = stage;
+    const { camera } = viewpoint;
     /** @type {Pair | false | undefined} */
     let at;
     if (!editor.keyboard || !editor.at) {
@@ -144,13 +164,13 @@ function cursorKeys(stage) {
     } else if (event.key !== "Escape") at = act(event, editor.at);
     if (at === false) return false;
     editor.keyboard = Boolean(at);
-    stage.hover(at);
+    hold(Boolean(at && held));
+    hover(at);
     if (at) {
       const [x, y] = camera.toRounded(at).map((value) => format(value, 12));
       const index = editor.nearest(at, REACH);
-      const point =
-        index < 0 ? "" : `, on point ${index + 1} of class ${stage.store.rows[index][2]}`;
-      stage.notices.announce(`${held ? "Holding" : "Cursor"} at ${x}, ${y}${point}`);
+      const point = index < 0 ? "" : `, on point ${index + 1} of class ${store.rows[index][2]}`;
+      notices.announce(`${held ? "Holding" : "Cursor"} at ${x}, ${y}${point}`);
     }
     return true;
   };

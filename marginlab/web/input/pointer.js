@@ -12,9 +12,11 @@ const SPRAY_MS = 45;
  * @property {number} [timer]
  */
 
-/** @param {HTMLElement} surface @param {import("../stage.js").Stage} stage */
-export function listenToPointer(surface, stage) {
-  const { editor } = stage;
+/** @param {HTMLElement} surface @param {Uses<"editor" | "viewpoint" | "store" | "plane" | "hover"> & {edits: boolean, embedded: boolean}} uses */
+export function listenToPointer(
+  surface,
+  { editor, viewpoint, store, plane, hover, edits, embedded },
+) {
   /** @type {Map<number, Gesture>} */
   const down = new Map();
   /** @type {(event: MouseEvent) => Pair} */
@@ -23,17 +25,17 @@ export function listenToPointer(surface, stage) {
     return [event.clientX - left, event.clientY - top];
   };
   /** @type {Gesture["drag"]} */
-  const pan = (pixel, last) => stage.look(stage.camera.moved(1, last, pixel));
+  const pan = (pixel, last) => viewpoint.look(viewpoint.camera.moved(1, last, pixel));
 
   /** @param {PointerEvent} event @param {Gesture} gesture */
   function begin(event, gesture) {
     editor.suitTool();
     const touch = event.pointerType === "touch";
-    const reach = stage.pointRadius + (touch ? 14 : 4);
+    const reach = plane.pointRadius + (touch ? 14 : 4);
     const other = event.shiftKey || event.button === 2;
     const use = (/** @type {Pair} */ pixel) => editor.apply(pixel, reach, other, gesture);
     const hold = editor.holdAt(gesture.from, reach);
-    const tool = stage.store.locked && editor.tool === "add" ? "pan" : editor.tool;
+    const tool = store.locked && editor.tool === "add" ? "pan" : editor.tool;
     if (event.button === 1 || event.altKey || (tool === "pan" && !hold)) {
       gesture.drag = pan;
       if (editor.tool === "add") gesture.tap = () => use(gesture.from);
@@ -45,7 +47,7 @@ export function listenToPointer(surface, stage) {
       gesture.drag = pan;
       gesture.tap = () => use(gesture.from);
     } else {
-      const added = { index: stage.store.rows.length };
+      const added = { index: store.rows.length };
       use(gesture.from);
       if (tool === "add") gesture.drag = (pixel) => editor.move(added, pixel, gesture);
       if (tool === "erase" || tool === "probe") gesture.drag = use;
@@ -54,7 +56,7 @@ export function listenToPointer(surface, stage) {
   }
 
   surface.addEventListener("pointerdown", (event) => {
-    if (stage.config.recording) return;
+    if (!edits) return;
     const pixel = pixelOf(event);
     const gesture = { from: pixel, last: pixel, moved: false };
     surface.setPointerCapture(event.pointerId);
@@ -76,13 +78,13 @@ export function listenToPointer(surface, stage) {
     const apart = (/** @type {Pair} */ p) => Math.hypot(p[0] - still[0], p[1] - still[1]) || 1;
     /** @type {(p: Pair) => Pair} */
     const middle = (p) => [(p[0] + still[0]) / 2, (p[1] + still[1]) / 2];
-    stage.look(stage.camera.moved(apart(now) / apart(last), middle(last), middle(now)));
+    viewpoint.look(viewpoint.camera.moved(apart(now) / apart(last), middle(last), middle(now)));
   }
 
   surface.addEventListener("pointermove", (event) => {
     const pixel = pixelOf(event);
     const gesture = down.get(event.pointerId);
-    if (!gesture) return stage.hover(pixel);
+    if (!gesture) return hover(pixel);
     const slop = event.pointerType === "touch" ? 8 : 3;
     gesture.moved ||= Math.hypot(pixel[0] - gesture.from[0], pixel[1] - gesture.from[1]) > slop;
     if (!gesture.moved) return;
@@ -100,7 +102,7 @@ export function listenToPointer(surface, stage) {
     });
   }
   surface.addEventListener("pointerleave", ({ pointerType }) => {
-    if (pointerType !== "touch" && !editor.keyboard) stage.hover(undefined);
+    if (pointerType !== "touch" && !editor.keyboard) hover(undefined);
   });
   surface.addEventListener("contextmenu", (event) => event.preventDefault());
   surface.addEventListener("wheel", zoom, { passive: false });
@@ -108,9 +110,11 @@ export function listenToPointer(surface, stage) {
   /** @param {WheelEvent} event */
   function zoom(event) {
     // Inside a course page, a plain wheel belongs to that page.
-    if (stage.config.recording || (window !== window.top && !event.ctrlKey)) return;
+    if (!edits || ((embedded || window !== window.top) && !event.ctrlKey)) return;
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
-    stage.look(stage.camera.moved(Math.exp(-pixels / (event.ctrlKey ? 200 : 600)), pixelOf(event)));
+    viewpoint.look(
+      viewpoint.camera.moved(Math.exp(-pixels / (event.ctrlKey ? 200 : 600)), pixelOf(event)),
+    );
   }
 }

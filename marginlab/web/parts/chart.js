@@ -2,11 +2,9 @@
 // follows the player is drawn on a canvas of its own, in every frame.
 
 import { numbers } from "../arrays.js";
-import { el, setHtml } from "../dom.js";
+import { el } from "../dom.js";
 import { remembering } from "../memory.js";
 import { prepared } from "../plane/plane.js";
-
-/** @typedef {import("../plane/palette.js").Palette} Palette */
 
 const QUIET_MS = 60;
 // The share of the time that charts may take from the plane.
@@ -14,19 +12,11 @@ const TIME_SHARE = 0.15;
 // No mode bar: one of its buttons uploads the chart.
 const OPTIONS = { displayModeBar: false, showTips: false, scrollZoom: "gl3d", doubleClick: false };
 
-/** @type {Promise<unknown> | undefined} */
-let loading;
-let nextDrawAt = 0;
-
-/** @param {string} files */
-function loadPlotly(files) {
-  loading ??= new Promise((resolve, reject) => {
-    if (window.Plotly) return resolve(undefined);
-    const onerror = () => reject((loading = undefined));
-    document.head.append(el("script", { src: `${files}/plotly.min.js`, onload: resolve, onerror }));
-  });
-  return loading;
-}
+/**
+ * `turns` is shared by a stage's charts, which together must leave the plane its time.
+ * @typedef {Uses<"store" | "player" | "palette" | "write" | "isResting">
+ *   & {loadPlotly: Host["loadPlotly"], turns: {nextAt: number}}} ChartUses
+ */
 
 export class Chart {
   /** Plotly keeps its state on this element. @type {any} */ #plot = el("div", { class: "figure" });
@@ -38,9 +28,11 @@ export class Chart {
   #closed = false;
   #size = { width: 0, height: 0 };
 
-  /** @param {import("../stage.js").Stage} stage @param {Block} block */
-  constructor(stage, block) {
-    this.stage = stage;
+  #uses;
+
+  /** @param {Block} block @param {ChartUses} uses */
+  constructor(block, uses) {
+    this.#uses = uses;
     this.block = block;
     this.area = el(
       "div",
@@ -59,7 +51,7 @@ export class Chart {
   /** @param {Block} block */
   update(block) {
     this.block = block;
-    setHtml(this.#caption, this.stage.player.frame?.captions[block.id] ?? block.html);
+    this.#uses.write(this.#caption, this.#uses.player.frame?.captions[block.id] ?? block.html);
     if (this.#inputs().some((input, i) => input !== this.#drawnFrom[i])) this.#queue();
     this.#moveCursor();
   }
@@ -71,7 +63,7 @@ export class Chart {
   }
 
   #inputs() {
-    const { player, palette } = this.stage;
+    const { player, palette } = this.#uses;
     return [this.block.figure, player.frame?.traces[this.block.id], this.#size, palette.edition];
   }
 
@@ -81,8 +73,9 @@ export class Chart {
     const pause = (/** @type {number} */ ms) => new Promise((resolve) => setTimeout(resolve, ms));
     try {
       await pause(QUIET_MS);
-      await loadPlotly(this.stage.config.files);
-      while (performance.now() < nextDrawAt) await pause(nextDrawAt - performance.now());
+      const { loadPlotly, turns } = this.#uses;
+      await loadPlotly();
+      while (performance.now() < turns.nextAt) await pause(turns.nextAt - performance.now());
       if (!this.#closed) this.#draw();
     } catch (error) {
       if (error) throw error; // without one, Plotly didn't load; the next answer tries again
@@ -93,7 +86,7 @@ export class Chart {
 
   #draw() {
     const started = performance.now();
-    const { player, palette, store } = this.stage;
+    const { player, palette, store, isResting, turns } = this.#uses;
     const { figure, id } = this.block;
     this.#drawnFrom = this.#inputs();
     const changes = player.frame?.traces[id] ?? {};
@@ -109,12 +102,12 @@ export class Chart {
     }
     this.#moveCursor();
     const cost = performance.now() - started;
-    const busy = player.moving || !this.stage.resting;
-    nextDrawAt = performance.now() + (busy && !first ? Math.min(600, cost / TIME_SHARE) : 0);
+    const busy = player.moving || !isResting();
+    turns.nextAt = performance.now() + (busy && !first ? Math.min(600, cost / TIME_SHARE) : 0);
   }
 
   #moveCursor() {
-    const { player } = this.stage;
+    const { player } = this.#uses;
     const [cursors, ended] = [player.frame?.cursors ?? {}, player.step === undefined];
     const inputs = [this.#drawnFrom, ended, JSON.stringify(cursors)];
     this.#remembered(inputs, () => this.#paintCursor(cursors, ended));
@@ -124,7 +117,7 @@ export class Chart {
   #paintCursor(cursors, ended) {
     const { xaxis, yaxis } = this.#plot._fullLayout ?? {};
     if (!xaxis?.c2p) return;
-    const { palette } = this.stage;
+    const { palette } = this.#uses;
     const [x, y] = [this.block.cursor.x, this.block.cursor.y].map((key) => cursors[key ?? ""]);
     const pen = prepared(this.#overlay, this.#size, devicePixelRatio);
     /** @type {(axis: any, value: number) => number} */

@@ -1,38 +1,37 @@
 // Controls, built from the descriptions in marginlab/scene/table.py.
 
-import { button, clamp, el, format, parseNumber, setHidden, setHtml, setText } from "../dom.js";
+import { button, el, setHidden, setText } from "../dom.js";
+import { asTyped, clamp, format, parseNumber } from "../numerals.js";
 import { icon } from "./icons.js";
 
-/** @typedef {import("../stage.js").Stage} Stage */
-/** @typedef {{element: HTMLElement, update: () => void}} Part */
+/** @typedef {Uses<"store" | "player" | "notices" | "write" | "isFresh"> & {fixed: Scene}} ControlUses */
 /** @typedef {(value: any, gesture?: unknown) => void} Setter */
 /** @typedef {{parts: HTMLElement[], show: (value: any) => void}} Widget */
 
 const SLIDER_STOPS = 400;
 
-/** @param {Control[]} entries @param {Stage} stage @returns {Part} */
-export function controls(entries, stage) {
-  const parts = entries.map((entry) => control(entry, stage));
+/** @param {Control[]} entries @param {ControlUses} uses @returns {Part} */
+export function controls(entries, uses) {
+  const parts = entries.map((entry) => control(entry, uses));
   const element = el("div", { class: "controls" }, ...parts.map((part) => part.element));
   return { element, update: () => parts.forEach((part) => part.update()) };
 }
 
-/** Whether a control has any effect on this page, with the scene as it is. @param {Control} entry @param {Stage} stage */
-export function applies({ field, when }, { store, config, tab }) {
+/** Whether a control has any effect on this page, with the scene as it is. @param {Control} entry @param {Store} store @param {Scene} fixed the fields that the page overrules */
+export function applies({ field, when }, store, fixed) {
   if (field && store.get("hide").includes(field)) return false;
   const conditions = [when, field ? store.fields[field].when : {}].flatMap(Object.entries);
   return conditions.every(([name, values]) =>
-    values.includes(name === "tab" ? tab : (config.fixed[name] ?? store.get(name))),
+    values.includes(name === "tab" ? store.tab : (fixed[name] ?? store.get(name))),
   );
 }
 
 /**
  * A button for each setting that is off its default and has no control in sight. It says so, and
  * takes the setting back.
- * @param {Control[]} entries @param {Stage} stage @returns {{elements: HTMLElement[], update: () => void}}
+ * @param {Control[]} entries @param {Store} store @param {Scene} fixed
  */
-export function reminders(entries, stage) {
-  const { store, config } = stage;
+export function reminders(entries, store, fixed) {
   const parts = entries.map((entry) => {
     const name = entry.field ?? "";
     const { label, options, default: usual } = store.fields[name];
@@ -41,9 +40,9 @@ export function reminders(entries, stage) {
     element.append(text, icon("close"));
     const update = () => {
       const value = store.get(name);
-      setHidden(element, value === usual || !applies(entry, stage));
+      setHidden(element, value === usual || !applies(entry, store, fixed));
       if (element.hidden) return;
-      const state = name in config.fixed ? "not on this page" : (options?.[value] ?? format(value));
+      const state = name in fixed ? "not on this page" : (options?.[value] ?? format(value));
       setText(text, `${label}: ${state}`);
     };
     return { element, update };
@@ -52,21 +51,24 @@ export function reminders(entries, stage) {
   return { elements, update: () => parts.forEach((part) => part.update()) };
 }
 
-/** @param {Control} entry @param {Stage} stage @returns {Part} */
-function control(entry, stage) {
-  const { store, player } = stage;
+/** @param {Control} entry @param {ControlUses} uses @returns {Part} */
+function control(entry, uses) {
+  const { store, player, fixed, write, isFresh } = uses;
   const name = entry.field;
   if (!name) {
     const element = button(entry.label, () => store.change(entry.set));
     // A button that only resets fields shows while there is something to reset.
     const useful = () =>
       Object.entries(entry.set).some(([key, value]) => value !== null || key in store.scene);
-    return { element, update: () => setHidden(element, !applies(entry, stage) || !useful()) };
+    return {
+      element,
+      update: () => setHidden(element, !applies(entry, store, fixed) || !useful()),
+    };
   }
   const field = store.fields[name];
   /** @type {Setter} */
   const set = (value, gesture) => store.change({ [name]: value }, gesture);
-  const { parts, show } = WIDGETS[field.kind](field, set, stage, name);
+  const { parts, show } = WIDGETS[field.kind](field, set, uses, name);
   const note = el("span", { class: "note" });
   const kind = field.slider ? "slider" : field.kind;
   const element = el(
@@ -78,20 +80,20 @@ function control(entry, stage) {
 
   const update = () => {
     const { picture, frame } = player;
-    setHidden(element, !applies(entry, stage));
+    setHidden(element, !applies(entry, store, fixed));
     if (element.hidden) return;
     show(
-      (stage.fresh ? frame?.shows[name] : undefined) ??
+      (isFresh() ? frame?.shows[name] : undefined) ??
         store.get(name) ??
         picture?.defaults[name] ??
         NaN,
     );
-    setHtml(note, picture?.notes[name] ?? "");
+    write(note, picture?.notes[name] ?? "");
   };
   return { element, update };
 }
 
-/** @type {Record<string, (field: Field, set: Setter, stage: Stage, name: string) => Widget>} */
+/** @type {Record<string, (field: Field, set: Setter, uses: ControlUses, name: string) => Widget>} */
 const WIDGETS = {
   switch({ label }, set) {
     const box = el("input", { type: "checkbox", role: "switch", onchange: () => set(box.checked) });
@@ -111,13 +113,13 @@ const WIDGETS = {
     };
   },
 
-  number(field, set, stage, name) {
+  number(field, set, { player, notices, write }, name) {
     const { label, low, high, whole } = field;
     /** @type {(name: string, value: number, from: number, to: number) => boolean} */
     const allowed = (name, value, from, to) => {
       if (value >= from && value <= to && (!whole || Number.isInteger(value))) return true;
       const kind = whole ? "a whole number" : "a number";
-      stage.notices.say(`${name} must be ${kind} from ${format(from)} to ${format(to)}.`);
+      notices.say(`${name} must be ${kind} from ${format(from)} to ${format(to)}.`);
       return false;
     };
     const typed = numberBox(
@@ -126,7 +128,7 @@ const WIDGETS = {
     );
     const slider = field.slider && sliderFor(field, field.slider, set);
     // A second way to type the same setting, as C is for λ.
-    const reciprocal = () => stage.player.picture?.reciprocals[name];
+    const reciprocal = () => player.picture?.reciprocals[name];
     const twin = numberBox("", (value) => {
       const { label, product } = reciprocal() ?? { label: "", product: NaN };
       if (allowed(label, value, product / high, product / low))
@@ -148,7 +150,7 @@ const WIDGETS = {
         const other = reciprocal();
         setHidden(twinPart, !other);
         if (!other) return;
-        setHtml(twinLabel, `$${other.label}$`);
+        write(twinLabel, `$${other.label}$`);
         twin.show(other.product / value);
       },
     };
@@ -161,14 +163,14 @@ const WIDGETS = {
  */
 export function numberBox(label, set, digits = 4) {
   let [shown, typing] = [NaN, false];
-  const write = () => {
-    element.value = Number.isNaN(shown) ? "" : format(shown, digits).replaceAll("−", "-");
+  const spell = () => {
+    element.value = Number.isNaN(shown) ? "" : asTyped(shown, digits);
     element.style.setProperty("--letters", String(element.value.length));
   };
   const onchange = () => {
     typing = false;
     set(parseNumber(element.value));
-    write();
+    spell();
   };
   const oninput = () => (typing = true);
   const onblur = () => (typing = false);
@@ -184,7 +186,7 @@ export function numberBox(label, set, digits = 4) {
   const show = (value) => {
     if (value === shown) return;
     shown = value;
-    if (!typing) write();
+    if (!typing) spell();
   };
   return { element, show };
 }

@@ -1,24 +1,10 @@
 // The tabs beside the plane, and the charts, tables and text of the open one.
 
-import { button, el, setAttribute, setHidden, setHtml, setText } from "../dom.js";
-import { Chart } from "./chart.js";
-import { pointTable, stepTable } from "./tables.js";
+import { button, el, setAttribute, setHidden, setText } from "../dom.js";
 
-/** @typedef {import("../stage.js").Stage} Stage */
 /** @typedef {{element: HTMLElement, update: (block: Block) => void, close?: () => void}} View */
 
 const FADE_MS = 600;
-
-/** @type {Record<Block["kind"], (stage: Stage, block: Block) => View>} */
-const VIEWS = {
-  chart: (stage, block) => new Chart(stage, block),
-  table: stepTable,
-  points: pointTable,
-  text() {
-    const element = el("div", { class: "prose", tabindex: 0 });
-    return { element, update: (block) => setHtml(element, block.html) };
-  },
-};
 
 export class Panel {
   /** @type {Map<string, View>} */ #views = new Map();
@@ -32,16 +18,26 @@ export class Panel {
   #outdated = false;
   #fading = 0;
 
-  /** @param {Stage} stage */
-  constructor(stage) {
-    this.stage = stage;
-    this.tabs = Object.entries(stage.config.tabs).map(([name, title]) => {
-      const tab = button(title, () => stage.store.change({ tab: name }));
+  #store;
+  #player;
+  #builders;
+
+  /**
+   * @param {Record<string, string>} titles of the tabs
+   * @param {Uses<"store" | "player" | "client">} uses
+   * @param {Record<Block["kind"], (block: Block) => View>} builders
+   */
+  constructor(titles, { store, player, client }, builders) {
+    this.#store = store;
+    this.#player = player;
+    this.#builders = builders;
+    this.tabs = Object.entries(titles).map(([name, title]) => {
+      const tab = button(title, () => store.change({ tab: name }));
       Object.assign(tab, { role: "tab", name });
       return tab;
     });
     this.halt = button("Cancel", () =>
-      this.#running ? stage.client.cancelStudy() : stage.client.startStudy(),
+      this.#running ? client.cancelStudy() : client.startStudy(),
     );
     this.progress = el(
       "div",
@@ -80,7 +76,7 @@ export class Panel {
 
   /** @param {string} state @param {Progress} [progress] @param {string} [problem] */
   onStudy(state, progress, problem) {
-    const tab = this.stage.player.picture?.tab ?? "";
+    const tab = this.#player.picture?.tab ?? "";
     this.#running = ["waiting", "running"].includes(state);
     // The charts of the scene before stay until new ones come, so that they don't blink at every
     // click. They fade if that takes a while, and go if none is coming.
@@ -106,7 +102,7 @@ export class Panel {
   }
 
   update() {
-    const { player, tab } = this.stage;
+    const [player, { tab }] = [this.#player, this.#store];
     for (const each of this.tabs) setAttribute(each, "aria-selected", each.name === tab);
     const studied = this.#studyTab === tab ? (this.#study?.panel ?? []) : [];
     const rows = [...(player.picture?.panel ?? []), ...(player.frame?.panel ?? []), ...studied];
@@ -132,7 +128,7 @@ export class Panel {
     const old = this.#views;
     this.#views = new Map();
     const place = (/** @type {Block} */ block) => {
-      const view = old.get(block.id) ?? VIEWS[block.kind](this.stage, block);
+      const view = old.get(block.id) ?? this.#builders[block.kind](block);
       old.delete(block.id);
       this.#views.set(block.id, view);
       return view.element;

@@ -2,28 +2,30 @@
 
 import { button, el, menu } from "../dom.js";
 import { pictureOf, videoOf } from "../plane/slides.js";
-import { addressOf } from "../state/address.js";
-import { answerTo } from "../state/api.js";
-import { openDialog } from "./help.js";
+import { openDialog } from "./dialog.js";
 
-/** @typedef {import("../stage.js").Stage} Stage */
+/**
+ * `study` gives the open tab's results so far, and `sentence` the words of the frame shown.
+ * @typedef {Uses<"root" | "element" | "host" | "store" | "player" | "palette" | "notices" | "ask" | "request" | "drawing" | "isFresh">
+ *   & {study: () => Progress | undefined, sentence: () => string}} ShareUses
+ */
 
 const TOO_LARGE = "This scene is too large for a link. Its scene file holds all of it.";
 
-/** @param {Stage} stage */
-export function shareMenu(stage) {
+/** @param {ShareUses} uses */
+export function shareMenu(uses) {
   const chooser = el("input", { type: "file", accept: ".json", hidden: true });
   /** @type {(act: () => unknown) => () => Promise<void>} */
   const attempt = (act) => async () => {
     element.open = false;
-    const working = setTimeout(() => stage.root.classList.add("slow"), 400);
+    const working = setTimeout(() => uses.element.classList.add("slow"), 400);
     try {
       await act();
     } catch (error) {
-      stage.notices.say(/** @type {Error} */ (error).message, 0);
+      uses.notices.say(/** @type {Error} */ (error).message, 0);
     }
     clearTimeout(working);
-    stage.root.classList.remove("slow");
+    uses.element.classList.remove("slow");
   };
   /** @type {(title: string, items: Record<string, () => unknown>) => HTMLElement} */
   const section = (title, items) => {
@@ -32,50 +34,45 @@ export function shareMenu(stage) {
   };
   chooser.addEventListener(
     "change",
-    attempt(() => openSceneFile(stage, chooser)),
+    attempt(() => openSceneFile(uses, chooser)),
   );
   const element = menu(
     "Share",
     section("This scene", {
-      "Copy link": () => copyLink(stage),
-      "QR code for the room": () => showCode(stage),
-      "Embed in a course page": () => showEmbedding(stage),
-      "Save scene file": () => download(stage, "scene"),
+      "Copy link": () => copyLink(uses),
+      "QR code for the room": () => showCode(uses),
+      "Embed in a course page": () => showEmbedding(uses),
+      "Save scene file": () => download(uses, "scene"),
       "Open scene file": () => chooser.click(),
     }),
     section("Numbers", {
-      "Points (CSV)": () => download(stage, "points"),
-      "Trace of the run (CSV)": () => download(stage, "trace"),
-      "Model (JSON)": () => download(stage, "model"),
-      "Python code": async () =>
-        showText(stage, "Python code", (await exported(stage, "code")).text),
+      "Points (CSV)": () => download(uses, "points"),
+      "Trace of the run (CSV)": () => download(uses, "trace"),
+      "Model (JSON)": () => download(uses, "model"),
+      "Python code": async () => showText(uses, "Python code", (await exported(uses, "code")).text),
     }),
     section("For slides", {
-      "Picture (PNG)": async () => save(await pictureOf(stage), "marginlab.png"),
+      "Picture (PNG)": async () =>
+        save(await pictureOf(uses.drawing(), uses.palette), "marginlab.png"),
       "Video of the run": async () => {
-        const video = await videoOf(stage);
+        const video = await videoOf(uses);
         save(video, `marginlab.${video.type.includes("mp4") ? "mp4" : "webm"}`);
       },
-      "Offline page (HTML)": () => download(stage, "replay"),
+      "Offline page (HTML)": () => download(uses, "replay"),
     }),
     chooser,
   );
   return element;
 }
 
-/** @param {Stage} stage @param {string} job @param {object} more @returns {Promise<any>} */
-function ask({ config, request }, job, more) {
-  return answerTo(`${config.api}/${job}`, { ...request, ...more });
+/** @param {ShareUses} uses @param {string} what @returns {Promise<{name: string, type: string, text: string}>} */
+function exported({ ask, request, study }, what) {
+  return ask("export", { ...request(), what, study: what === "replay" ? study() : undefined });
 }
 
-/** @param {Stage} stage @param {string} what @returns {Promise<{name: string, type: string, text: string}>} */
-function exported(stage, what) {
-  return ask(stage, "export", { what, study: what === "replay" ? stage.panel.study : undefined });
-}
-
-/** @param {Stage} stage @param {string} what */
-async function download(stage, what) {
-  const { name, type, text } = await exported(stage, what);
+/** @param {ShareUses} uses @param {string} what */
+async function download(uses, what) {
+  const { name, type, text } = await exported(uses, what);
   save(new Blob([text], { type }), name);
 }
 
@@ -86,30 +83,32 @@ function save(blob, name) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** The scene's address; if it is too large for one, offers its file. @param {Stage} stage */
-async function address(stage) {
+/** The scene's address; if it is too large for one, offers its file. @param {ShareUses} uses */
+async function address(uses) {
   const { link } =
-    stage.fresh && stage.player.picture ? stage.player.picture : await ask(stage, "still", {});
-  if (link) return addressOf(link, stage.store.scene);
-  const offer = button("Save scene file", () => download(stage, "scene"));
-  openDialog(stage.root, "Too large for a link", el("p", {}, TOO_LARGE), offer);
+    uses.isFresh() && uses.player.picture
+      ? uses.player.picture
+      : await uses.ask("still", uses.request());
+  if (link) return uses.host.linkTo?.(uses.store.withStep(link));
+  const offer = button("Save scene file", () => download(uses, "scene"));
+  openDialog(uses.root, "Too large for a link", el("p", {}, TOO_LARGE), offer);
 }
 
-/** @param {Stage} stage */
-async function copyLink(stage) {
-  const link = await address(stage);
+/** @param {ShareUses} uses */
+async function copyLink(uses) {
+  const link = await address(uses);
   if (!link) return;
   try {
     await navigator.clipboard.writeText(link);
-    stage.notices.say("The link is copied. It holds the points, the settings and the step.");
+    uses.notices.say("The link is copied. It holds the points, the settings and the step.");
   } catch {
-    showText(stage, "Link", link); // browsers keep the clipboard from plain http pages
+    showText(uses, "Link", link); // browsers keep the clipboard from plain http pages
   }
 }
 
-/** @param {Stage} stage */
-async function showEmbedding(stage) {
-  const link = await address(stage);
+/** @param {ShareUses} uses */
+async function showEmbedding(uses) {
+  const link = await address(uses);
   if (!link) return;
   const frame = el("iframe", {
     src: `${link}&embed=true`,
@@ -117,38 +116,38 @@ async function showEmbedding(stage) {
     width: "100%",
     height: 720,
   });
-  showText(stage, "Embed in a course page", frame.outerHTML);
+  showText(uses, "Embed in a course page", frame.outerHTML);
 }
 
-/** @param {Stage} stage */
-async function showCode(stage) {
-  const link = await address(stage);
+/** @param {ShareUses} uses */
+async function showCode(uses) {
+  const link = await address(uses);
   if (!link) return;
-  const { image, caption } = await ask(stage, "qr", { link, room: stage.config.room });
+  const { image, caption } = await uses.ask("qr", { link, room: uses.host.room ?? "" });
   const code = image
     ? [el("img", { class: "qr", src: image, alt: "QR code of this scene's link" })]
     : [];
-  openDialog(stage.root, "Open this scene on a phone", ...code, el("p", {}, caption));
+  openDialog(uses.root, "Open this scene on a phone", ...code, el("p", {}, caption));
 }
 
-/** @param {Stage} stage @param {string} title @param {string} text */
-function showText(stage, title, text) {
+/** @param {ShareUses} uses @param {string} title @param {string} text */
+function showText(uses, title, text) {
   const rows = Math.min(24, text.split("\n").length + 4);
   const area = el(
     "textarea",
     { readonly: true, rows, "aria-label": title, onfocus: () => area.select() },
     text,
   );
-  openDialog(stage.root, title, area);
+  openDialog(uses.root, title, area);
   area.focus();
   area.scrollTop = 0;
 }
 
-/** @param {Stage} stage @param {HTMLInputElement} chooser */
-async function openSceneFile(stage, chooser) {
+/** @param {ShareUses} uses @param {HTMLInputElement} chooser */
+async function openSceneFile(uses, chooser) {
   const text = await chooser.files?.[0]?.text();
   chooser.value = "";
-  const { page, scene } = await ask(stage, "open", { scene: {}, text });
-  stage.store.replace(scene, page);
-  if (page !== stage.config.page) stage.tellHost("page", page);
+  const { page, scene } = await uses.ask("open", { text });
+  uses.store.replace(scene, page);
+  if (page !== uses.store.page) uses.host.goTo?.(page);
 }

@@ -1,9 +1,7 @@
 // The row above the plane: class, tools, history, data and sharing.
 
 import { button, el, setAttribute, setHidden, setText } from "../dom.js";
-import { openHelp } from "./help.js";
 import { icon } from "./icons.js";
-import { shareMenu } from "./share.js";
 
 const TOOLS = /** @type {const} */ ({
   add: "Add and drag points",
@@ -15,9 +13,12 @@ const TOOLS = /** @type {const} */ ({
   probe: "Probe f(z)",
 });
 
-/** @param {import("../stage.js").Stage} stage @returns {import("./controls.js").Part} */
-export function toolbar(stage) {
-  const { editor, store, player } = stage;
+/**
+ * @param {Uses<"store" | "player" | "editor" | "repaint">} uses
+ * @param {{share: HTMLElement, onImport: () => void, onHelp: () => void}} menus
+ * @returns {Part}
+ */
+export function toolbar({ store, player, editor, repaint }, { share, onImport, onHelp }) {
   /** @type {(label: string, part: string, ...children: Node[]) => HTMLElement} */
   const group = (label, part, ...children) =>
     el(
@@ -28,7 +29,7 @@ export function toolbar(stage) {
   /** @param {Partial<import("../input/editor.js").Editor>} choice */
   const choose = (choice) => {
     Object.assign(editor, choice);
-    stage.repaint();
+    repaint();
   };
 
   const classes = [1, -1].map((label) => {
@@ -52,7 +53,7 @@ export function toolbar(stage) {
     el("option", { value: "", hidden: true }, "Your points"),
     ...options.map(([value, title]) => el("option", { value }, title)),
   );
-  const importer = button("Import", () => stage.tellHost("import", true));
+  const importer = button("Import", onImport);
   const element = el(
     "div",
     { class: "toolbar" },
@@ -61,9 +62,9 @@ export function toolbar(stage) {
     group("History", "tools", undo, redo, clear),
     el("div", { class: "spacer" }),
     el("div", { class: "cluster", "data-part": "data" }, dataset, importer),
-    el("div", { class: "cluster", "data-part": "share" }, shareMenu(stage)),
-    button("Presenter mode", () => stage.present(true), icon("present")),
-    button("Keys and symbols", () => openHelp(stage), icon("help")),
+    el("div", { class: "cluster", "data-part": "share" }, share),
+    button("Presenter mode", () => store.change({ present: true }), icon("present")),
+    button("Keys and symbols", onHelp, icon("help")),
   );
 
   let urged = false;
@@ -79,12 +80,12 @@ export function toolbar(stage) {
       if (tools[editor.tool].hidden) editor.tool = "add";
     }
     classes.forEach((each, i) => {
-      setText(each, picture?.classes[i] ?? ["+1", "−1"][i]);
+      setText(each, player.classes[i]);
       setAttribute(each, "aria-pressed", editor.label === [1, -1][i]);
     });
     for (const tool of names) setAttribute(tools[tool], "aria-pressed", editor.tool === tool);
-    setAttribute(undo, "aria-disabled", !store.past.length);
-    setAttribute(redo, "aria-disabled", !store.future.length);
+    setAttribute(undo, "aria-disabled", !store.canUndo);
+    setAttribute(redo, "aria-disabled", !store.canRedo);
     const chosen = store.scene.points ? "" : store.get("dataset");
     if (dataset.value !== chosen) dataset.value = chosen;
   }

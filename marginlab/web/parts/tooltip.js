@@ -1,17 +1,18 @@
 // What the model says of the point under the pointer.
 
-import { el, format, setHidden } from "../dom.js";
+import { el, setHidden } from "../dom.js";
+import { format } from "../numerals.js";
 import { cellText } from "./tables.js";
 
-/** @param {import("../stage.js").Stage} stage @returns {import("./controls.js").Part} */
-export function tooltip(stage) {
+/** @param {Uses<"store" | "player" | "editor" | "viewpoint" | "plane">} uses @returns {Part} */
+export function tooltip({ store, player, editor, viewpoint, plane }) {
   const element = el("div", { class: "tooltip", hidden: true });
   const cursor = el("div", { class: "cursor", hidden: true });
 
   function update() {
-    const { editor, store, camera, player, plane } = stage;
+    const { camera } = viewpoint;
     const { at, keyboard } = editor;
-    const reach = stage.pointRadius + 4;
+    const reach = plane.pointRadius + 4;
     const index = at ? editor.nearest(at, reach) : -1;
     const shape = at && editor.holdAt(at, reach) ? "grab" : editor.tool === "pan" ? "move" : "";
     if (plane.canvas.style.cursor !== shape) plane.canvas.style.cursor = shape;

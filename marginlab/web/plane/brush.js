@@ -1,6 +1,6 @@
 // What every painter shares: the canvas, the camera, the colours and the way labels look.
 
-import { clamp } from "../dom.js";
+import { clamp } from "../numerals.js";
 
 // Where a label may move to, in half widths and lines, from the nearest place on.
 const ASIDE = [

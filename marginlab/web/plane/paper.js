@@ -1,7 +1,6 @@
 // The graph paper and the points on it.
 
-import { clamp, format } from "../dom.js";
-import { remembering } from "../memory.js";
+import { clamp, format } from "../numerals.js";
 
 /** @typedef {import("./brush.js").Brush} Brush */
 
@@ -59,10 +58,9 @@ function ticks(low, high, least) {
 
 /** Past this many points, they are drawn as a translucent cloud. */
 export const CROWD = 2500;
-const spritesFor = remembering();
 
-/** Circles for +1 and squares for −1, so that colour isn't the only sign. @param {Brush} brush */
-export function paintPoints(brush) {
+/** Circles for +1 and squares for −1, so that colour isn't the only sign. @param {Brush} brush @param {ReturnType<typeof import("../memory.js").remembering>} spritesFor */
+export function paintPoints(brush, spritesFor) {
   const { pen, camera, rows, radius } = brush;
   const density = pen.getTransform().a;
   const half = Math.ceil((radius + 2) * density);

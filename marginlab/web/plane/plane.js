@@ -20,6 +20,8 @@ export class Plane {
   #model = new Layer();
   #points = new Layer();
   #whole;
+  #sprites = remembering();
+  /** As last painted, in pixels. */ pointRadius = 6;
 
   /** @param {HTMLCanvasElement} canvas @param {import("./palette.js").Palette} palette */
   constructor(canvas, palette) {
@@ -42,10 +44,11 @@ export class Plane {
       paintMarks(brush, marks, UNDER);
     });
     const points = this.#points.painted([...look, rows], brushOn, (brush) => {
-      paintPoints(brush);
+      paintPoints(brush, this.#sprites);
+      this.pointRadius = brush.radius;
       paintStacks(brush);
     });
-    return this.#whole.painted([model, points, ...classes], brushOn, (brush) => {
+    this.#whole.painted([model, points, ...classes], brushOn, (brush) => {
       brush.copy(model);
       paintMarks(brush, marks, BEHIND);
       if (rows.length > CROWD) brush.pen.globalAlpha = 0.6; // or they would bury the boundary

@@ -3,26 +3,25 @@
 import { el } from "../dom.js";
 import { Plane, prepared } from "./plane.js";
 
-/** @typedef {import("../stage.js").Stage} Stage */
+/** @typedef {import("./plane.js").Drawing} Drawing */
 
 const PICTURE_WIDTH = 2400;
 const VIDEO_WIDTH = 1280;
 const CAPTION_HEIGHT = 60;
 const VIDEO_TYPES = ["video/mp4;codecs=avc1.640028", "video/webm"];
 
-/** @param {Stage} stage @returns {Promise<Blob>} */
-export function pictureOf(stage) {
-  const plane = new Plane(el("canvas"), stage.palette);
-  plane.paint(stage.drawing, PICTURE_WIDTH / stage.camera.width);
+/** @param {Drawing} drawing @param {Palette} palette @returns {Promise<Blob>} */
+export function pictureOf(drawing, palette) {
+  const plane = new Plane(el("canvas"), palette);
+  plane.paint(drawing, PICTURE_WIDTH / drawing.camera.width);
   return new Promise((resolve) =>
     plane.canvas.toBlob((blob) => resolve(/** @type {Blob} */ (blob))),
   );
 }
 
-/** Plays the run once and records it, with each step's sentence beneath. @param {Stage} stage */
-export async function videoOf(stage) {
-  const { player, palette, notices } = stage;
-  const { width, height } = stage.camera;
+/** Plays the run once and records it, with each step's sentence beneath. @param {Uses<"element" | "player" | "palette" | "notices" | "drawing"> & {sentence: () => string}} uses */
+export async function videoOf({ element, player, palette, notices, drawing, sentence }) {
+  const { width, height } = drawing().camera;
   const density = VIDEO_WIDTH / width;
   // Encoders want an even number of rows.
   const size = {
@@ -30,26 +29,25 @@ export async function videoOf(stage) {
     height: (2 * Math.round(((height + CAPTION_HEIGHT) * density) / 2)) / density,
   };
   const [plane, canvas] = [new Plane(el("canvas"), palette), el("canvas")];
-  const film = async () => {
+  const paintFrame = async () => {
     await new Promise(requestAnimationFrame);
-    plane.paint(stage.drawing, density);
+    plane.paint(drawing(), density);
     const pen = prepared(canvas, size, density);
     pen.fillStyle = palette.color("card");
     pen.fillRect(0, 0, size.width, size.height);
     pen.drawImage(plane.canvas, 0, 0, width, height);
     Object.assign(pen, { fillStyle: palette.color("ink"), font: `17px ${palette.font}` });
-    const sentence = stage.root.querySelector(".says")?.textContent ?? "";
-    wrap(pen, sentence, width - 24).forEach((line, i) =>
+    wrap(pen, sentence(), width - 24).forEach((line, i) =>
       pen.fillText(line, 12, height + 25 + 22 * i, width - 24),
     );
   };
   const hold = async (/** @type {number} */ ms) => {
-    for (const end = performance.now() + ms; performance.now() < end; ) await film();
+    for (const end = performance.now() + ms; performance.now() < end; ) await paintFrame();
   };
 
   notices.say("Recording the run. Pause to end the video early.", 0);
   player.seek(0);
-  do await film();
+  do await paintFrame();
   while (player.waiting);
   const mimeType = VIDEO_TYPES.find((type) => MediaRecorder.isTypeSupported(type));
   const recorder = new MediaRecorder(canvas.captureStream(30), {
@@ -63,7 +61,7 @@ export async function videoOf(stage) {
   recorder.start();
   await hold(600);
   player.play();
-  while (player.playing && stage.root.isConnected) await film();
+  while (player.playing && element.isConnected) await paintFrame();
   await hold(1200);
   recorder.stop();
   notices.say("");

@@ -6,7 +6,7 @@
 //
 // benchmarks/student.py follows the same policy.
 
-import { answerTo, post, TryLater } from "./api.js";
+import { answerTo, TryLater } from "./transport.js";
 
 const REST_MS = 250;
 const LONGEST_REST_MS = 8000;
@@ -32,12 +32,13 @@ export class Client {
   /** @type {Record<string, number>} */ #timers = {};
   #outdated = false;
   #runWanted = false;
+  #closed = false;
   // Grows while the server says it is busy, so that a full classroom asks for less.
   #rest = REST_MS;
 
-  /** @param {string} api @param {Listener} listener */
-  constructor(api, listener) {
-    this.api = api;
+  /** @param {Transport} transport @param {Listener} listener */
+  constructor(transport, listener) {
+    this.transport = transport;
     this.listener = listener;
   }
 
@@ -69,7 +70,14 @@ export class Client {
     const { onStudy, request } = this.listener;
     onStudy("running");
     try {
-      await post(`${this.api}/study`, request().body, (p) => onStudy("running", p), control.signal);
+      const { signal } = control;
+      await this.transport(
+        "study",
+        request().body,
+        (part) => signal.aborted || onStudy("running", part),
+        { signal },
+      );
+      if (signal.aborted) return;
       onStudy("done");
       this.#hasten();
     } catch (error) {
@@ -87,7 +95,7 @@ export class Client {
   }
 
   close() {
-    this.#outdated = false;
+    this.#closed = true;
     for (const control of [this.#current?.control, this.#run, this.#study?.control])
       control?.abort();
     Object.values(this.#timers).forEach(clearTimeout);
@@ -102,7 +110,7 @@ export class Client {
     /** @type {Picture | undefined} */
     let picture;
     try {
-      picture = await answerTo(`${this.api}/${job}`, body, control.signal);
+      picture = await answerTo(this.transport, job, body, { signal: control.signal });
       this.listener.onProblem("");
     } catch (error) {
       if (error instanceof TryLater) {
@@ -112,6 +120,7 @@ export class Client {
         this.listener.onProblem(/** @type {Error} */ (error).message);
       }
     }
+    if (this.#closed) return;
     this.#current = undefined;
     clearTimeout(this.#timers.slow);
     clearTimeout(this.#timers.outdated);
@@ -130,9 +139,10 @@ export class Client {
     const { revision, body } = this.listener.request();
     // A run that nobody has asked for yet is only for a server with time to spare.
     const spare = !this.#runWanted;
-    const url = `${this.api}/run${spare ? "?spare" : ""}`;
     try {
-      this.#show(await answerTo(url, body, run.signal), revision);
+      const picture = await answerTo(this.transport, "run", body, { signal: run.signal, spare });
+      if (run.signal.aborted) return;
+      this.#show(picture, revision);
       this.#hasten();
     } catch (error) {
       if (run.signal.aborted) return;
@@ -173,7 +183,7 @@ export class Client {
   /** @param {string} name @param {number} delay @param {() => void} act */
   #later(name, delay, act) {
     clearTimeout(this.#timers[name]);
-    this.#timers[name] = window.setTimeout(act, delay);
+    this.#timers[name] = setTimeout(act, delay);
   }
 }
 

@@ -1,12 +1,11 @@
 // Moves through the frames of a picture.
 
-import { clamp } from "../dom.js";
 import { remembering } from "../memory.js";
+import { clamp } from "../numerals.js";
 import { tween } from "./tween.js";
 
 const SECONDS_A_STEP = 1.1;
 const SECONDS_A_RUN = 20;
-const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Player {
   /** @type {Picture | undefined} */ picture;
@@ -17,8 +16,9 @@ export class Player {
   /** What to do once every frame is here. @type {(() => void)[]} */ #waiting = [];
   #remembered = remembering();
 
-  /** @param {() => void} needFrames @param {() => void} onMove */
-  constructor(needFrames, onMove) {
+  /** @param {() => void} needFrames @param {() => void} onMove @param {{matches: boolean}} calm the user wants no motion */
+  constructor(needFrames, onMove, calm) {
+    this.calm = calm;
     this.needFrames = needFrames;
     this.onMove = onMove;
   }
@@ -34,6 +34,16 @@ export class Player {
 
   get frame() {
     return this.picture?.frames[this.index];
+  }
+
+  /** @returns {[string, string]} */
+  get axes() {
+    return /** @type {[string, string]} */ (this.picture?.axes ?? ["x₁", "x₂"]);
+  }
+
+  /** @returns {[string, string]} */
+  get classes() {
+    return /** @type {[string, string]} */ (this.picture?.classes ?? ["+1", "−1"]);
   }
 
   get moving() {
@@ -60,7 +70,7 @@ export class Player {
     if (!this.picture) return [];
     const { frames, marks } = this.picture;
     const [earlier, later] = [Math.floor(this.position), Math.ceil(this.position)];
-    if (earlier === later || calm.matches) return [...marks, ...frames[this.index].marks];
+    if (earlier === later || this.calm.matches) return [...marks, ...frames[this.index].marks];
     const share = this.position - earlier;
     return [...marks, ...tween(frames[earlier].marks, frames[later].marks, share, this.#rate < 4)];
   }

@@ -1,6 +1,8 @@
 // The scene, its undo history, and the user's place on each page. The browser owns them, so no
 // server can lose them.
 
+import { rowsOf } from "../arrays.js";
+
 const UNDO_DEPTH = 100;
 
 /**
@@ -11,7 +13,6 @@ const UNDO_DEPTH = 100;
  * @property {Scene} kept the fields that go with them, to keep when they are edited
  * @property {{from: Row[], positive: Pair, negative: Pair}} [moved] by Squeeze and Shift
  */
-/** @typedef {{steps: Record<string, number | undefined>, tabs: Record<string, string | undefined>}} Places */
 /**
  * What takes a change back.
  * @typedef {object} Reversal
@@ -22,51 +23,126 @@ const UNDO_DEPTH = 100;
  */
 
 export class Store extends EventTarget {
-  /** @type {Reversal[]} */ past = [];
-  /** @type {Reversal[]} */ future = [];
+  /** @type {Reversal[]} */ #past = [];
+  /** @type {Reversal[]} */ #future = [];
   /** @type {unknown} */ #gesture;
   /** The scene without its tab and step. @type {Scene} */ #settings = {};
-  /** The step of each run, and the tab of each page. @type {Places} */
-  places = { steps: {}, tabs: {} };
-  /** @type {Scene} */ scene = {};
-  /** @type {Shown} */ shown = { rows: [], locked: false, kept: {} };
-  /** Counts the changes that need a new answer. */ revision = 0;
-  /** The revision at which the points shown were last set without an answer. */ editedAt = 0;
-  /** The scene is the user's, and follows them from page to page. */ touched = false;
+  /** @type {Places} */ #places = { steps: {}, tabs: {} };
+  /** @type {Scene} */ #scene = {};
+  /** @type {Shown} */ #shown = { rows: [], locked: false, kept: {} };
+  #revision = 0;
+  #editedAt = 0;
+  #touched;
+  #runs;
+  #page;
 
-  /** @param {Pick<Config, "fields" | "runs" | "page">} config @param {Scene} scene @param {Places} [places] */
-  constructor({ fields, runs, page }, scene, places) {
+  /**
+   * @param {Pick<Config, "fields" | "runs" | "page">} config @param {Scene} scene
+   * @param {{places?: Places, touched?: boolean}} [earlier] carried over from another store
+   */
+  constructor({ fields, runs, page }, scene, { places, touched = false } = {}) {
     super();
+    /** @readonly */
     this.fields = fields;
-    this.runs = runs;
-    this.page = page;
+    this.#runs = runs;
+    this.#page = page;
+    this.#touched = touched;
     this.#take(scene, page);
-    if (places) this.places = places;
+    this.#places = places ?? this.#places;
     this.#compose();
     this.#showOwnPoints();
   }
 
+  get scene() {
+    return this.#scene;
+  }
+
+  get page() {
+    return this.#page;
+  }
+
+  get places() {
+    return this.#places;
+  }
+
+  /** Counts the changes that need a new answer. */
+  get revision() {
+    return this.#revision;
+  }
+
+  /** The revision at which the points shown were last set without an answer. */
+  get editedAt() {
+    return this.#editedAt;
+  }
+
+  /** The scene is the user's, and follows them from page to page. */
+  get touched() {
+    return this.#touched;
+  }
+
+  /** Nothing has been changed, and the first tab is open at the end of its run. */
+  get isExample() {
+    return !this.#touched && this.#scene.step === undefined && !this.#scene.tab;
+  }
+
+  get tab() {
+    return this.#tabOf(this.#page);
+  }
+
+  get canUndo() {
+    return this.#past.length > 0;
+  }
+
+  get canRedo() {
+    return this.#future.length > 0;
+  }
+
   get rows() {
-    return this.shown.rows;
+    return this.#shown.rows;
   }
 
   get locked() {
-    return this.shown.locked;
+    return this.#shown.locked;
   }
 
   /** The last thing done was to edit the points. */
   get editing() {
-    return "points" in (this.past.at(-1)?.patch ?? {});
+    return "points" in (this.#past.at(-1)?.patch ?? {});
   }
 
   /** @param {string} name */
   get(name) {
-    return this.scene[name] ?? this.fields[name].default;
+    return this.#scene[name] ?? this.fields[name].default;
+  }
+
+  /** The names of the "features" or "classes", also of a built-in set. @param {string} name @returns {string[] | undefined} */
+  named(name) {
+    return (this.#scene.points ? this.#scene : this.#shown.kept)[name];
+  }
+
+  /** Python writes a scene's link, but for the step, which changes without asking it. @param {string} link */
+  withStep(link) {
+    return this.#scene.step === undefined ? link : `${link}&step=${this.#scene.step}`;
+  }
+
+  /**
+   * Shows the points that Python made, unless they have been edited since. Says whether it did.
+   * @param {Picture} picture @param {number} revision the one that it answers
+   */
+  adopt({ points, locked, kept, moved }, revision) {
+    if (!points || revision < this.#editedAt) return false;
+    this.#shown = {
+      rows: rowsOf(points),
+      locked,
+      kept,
+      moved: moved && { ...moved, from: rowsOf(moved.from) },
+    };
+    return true;
   }
 
   /** Goes to a page, at the tab and the step where it was left. @param {string} page */
   visit(page) {
-    this.page = page;
+    this.#page = page;
     this.#compose();
   }
 
@@ -92,11 +168,11 @@ export class Store extends EventTarget {
    * @param {unknown} [gesture]
    */
   edit(rows, view, gesture = {}) {
-    const { kept, moved } = this.shown;
+    const { kept, moved } = this.#shown;
     const points = moved ? unmoved(rows, this.rows, moved) : rows;
     const renumbered =
       rows.length < this.rows.length && this.#cleared((field) => field.names_points);
-    const shown = { ...this.shown, rows, moved: moved && { ...moved, from: points } };
+    const shown = { ...this.#shown, rows, moved: moved && { ...moved, from: points } };
     this.#commit({ ...renumbered, ...kept, points, view }, gesture, shown);
   }
 
@@ -109,8 +185,8 @@ export class Store extends EventTarget {
   /** Leaves no point, at once, so that the next click starts afresh. */
   clear() {
     this.change({ dataset: "empty" });
-    this.shown = { rows: [], locked: false, kept: {} };
-    this.editedAt = this.revision;
+    this.#shown = { rows: [], locked: false, kept: {} };
+    this.#editedAt = this.#revision;
   }
 
   /** Takes a whole other scene, with its tab and step on this page. @param {Scene} scene @param {string} page */
@@ -120,50 +196,50 @@ export class Store extends EventTarget {
 
   /** Moves the player's mark in the scene; the frames are here already. @param {number} [step] */
   setStep(step) {
-    if (step === this.scene.step) return;
-    this.#take({ step }, this.page);
+    if (step === this.#scene.step) return;
+    this.#take({ step }, this.#page);
     this.#compose();
     this.dispatchEvent(new Event("step"));
   }
 
   undo() {
-    this.#travel(this.past, this.future);
+    this.#travel(this.#past, this.#future);
   }
 
   redo() {
-    this.#travel(this.future, this.past);
+    this.#travel(this.#future, this.#past);
   }
 
   /** @param {Scene} patch @param {unknown} gesture @param {Shown} [shown] @param {string} [page] */
-  #commit(patch, gesture, shown, page = this.page) {
+  #commit(patch, gesture, shown, page = this.#page) {
     if (this.#has(patch, "recipe", "data", "setting", "look")) this.#checkpoint(patch, gesture);
     const rewound = this.#has(patch, "recipe", "data", "setting");
-    this.touched ||= rewound;
-    if (this.#has(patch, "recipe", "data")) this.places = { ...this.places, steps: {} };
+    this.#touched ||= rewound;
+    if (this.#has(patch, "recipe", "data")) this.#places = { ...this.#places, steps: {} };
     this.#take(rewound ? { step: undefined, ...patch } : patch, page);
     this.#announce({ rewound }, shown);
   }
 
   /** @param {Scene} patch @param {unknown} gesture */
   #checkpoint(patch, gesture) {
-    const reversal = this.#reversalOf(patch, this.page);
-    const last = this.past.at(-1);
+    const reversal = this.#reversalOf(patch, this.#page);
+    const last = this.#past.at(-1);
     if (last && gesture === this.#gesture) last.patch = { ...reversal.patch, ...last.patch };
     else if (
       Object.entries(patch).some(
-        ([name, value]) => !same(value, this.scene[name], this.fields[name]),
+        ([name, value]) => !same(value, this.#scene[name], this.fields[name]),
       )
     ) {
       this.#gesture = gesture;
-      this.past = [...this.past.slice(1 - UNDO_DEPTH), reversal];
-      this.future = [];
+      this.#past = [...this.#past.slice(1 - UNDO_DEPTH), reversal];
+      this.#future = [];
     }
   }
 
   /** @param {Scene} patch @param {string} page @returns {Reversal} */
   #reversalOf(patch, page) {
-    const before = Object.keys(patch).map((name) => [name, this.scene[name]]);
-    return { patch: Object.fromEntries(before), shown: this.shown, places: this.places, page };
+    const before = Object.keys(patch).map((name) => [name, this.#scene[name]]);
+    return { patch: Object.fromEntries(before), shown: this.#shown, places: this.#places, page };
   }
 
   /** @param {Reversal[]} from @param {Reversal[]} to */
@@ -177,14 +253,14 @@ export class Store extends EventTarget {
       this.#has(patch, "recipe", "data"),
       this.#has(patch, "recipe", "data", "setting"),
     ];
-    const { steps, tabs } = this.places;
-    this.#take(patch, this.page);
-    this.places = {
+    const { steps, tabs } = this.#places;
+    this.#take(patch, this.#page);
+    this.#places = {
       steps: rewound ? places.steps : steps,
       tabs: "tab" in patch ? places.tabs : tabs,
     };
     // A setting of another page may change nothing that can be seen here.
-    const unseen = !redrawn && page !== this.page ? Object.keys(patch) : [];
+    const unseen = !redrawn && page !== this.#page ? Object.keys(patch) : [];
     this.#announce({ rewound, unseen }, redrawn ? shown : undefined);
   }
 
@@ -193,37 +269,46 @@ export class Store extends EventTarget {
     const { tab, step, ...settings } = patch;
     const entries = Object.entries({ ...this.#settings, ...settings });
     this.#settings = Object.fromEntries(entries.filter(([, value]) => (value ?? null) !== null));
-    const { steps, tabs } = this.places;
-    if ("tab" in patch) this.places = { steps, tabs: { ...tabs, [page]: tab } };
+    const { steps, tabs } = this.#places;
+    if ("tab" in patch) this.#places = { steps, tabs: { ...tabs, [page]: tab } };
     if ("step" in patch)
-      this.places = { ...this.places, steps: { ...steps, [this.#runOf(page)]: step } };
+      this.#places = { ...this.#places, steps: { ...steps, [this.#runOf(page)]: step } };
   }
 
   /** @param {string} page */
   #runOf(page) {
-    const runs = this.runs[page];
-    return runs[this.places.tabs[page] ?? ""] ?? runs[""];
+    return this.#runs[page][this.#tabOf(page)];
+  }
+
+  /** @param {string} page */
+  #tabOf(page) {
+    const [tabs, chosen] = [Object.keys(this.#runs[page]), this.#places.tabs[page]];
+    return tabs.find((tab) => tab === chosen) ?? tabs[0];
   }
 
   #compose() {
-    const { steps, tabs } = this.places;
-    this.scene = { ...this.#settings, tab: tabs[this.page], step: steps[this.#runOf(this.page)] };
+    const { steps, tabs } = this.#places;
+    this.#scene = {
+      ...this.#settings,
+      tab: tabs[this.#page],
+      step: steps[this.#runOf(this.#page)],
+    };
   }
 
   /** @param {{rewound: boolean, unseen?: string[]}} detail @param {Shown} [shown] */
   #announce(detail, shown) {
-    this.revision++;
+    this.#revision++;
     this.#compose();
-    if (shown) [this.shown, this.editedAt] = [shown, this.revision];
+    if (shown) [this.#shown, this.#editedAt] = [shown, this.#revision];
     this.#showOwnPoints();
     this.dispatchEvent(new CustomEvent("change", { detail }));
   }
 
   #showOwnPoints() {
-    const { points, squeeze, shift } = this.scene;
+    const { points, squeeze, shift } = this.#scene;
     if (!Array.isArray(points) || squeeze || shift) return;
-    this.shown = { rows: points, locked: false, kept: {} };
-    this.editedAt = this.revision;
+    this.#shown = { rows: points, locked: false, kept: {} };
+    this.#editedAt = this.#revision;
   }
 
   /** @param {Scene} patch @param {...Field["role"]} roles */

@@ -1,7 +1,7 @@
 // The marks of a moment between two frames.
 
 import { numbers } from "../arrays.js";
-import { clamp } from "../dom.js";
+import { clamp } from "../numerals.js";
 
 const MOVING = ["w", "b", "start", "end", "at", "alpha", "xy", "values"];
 

@@ -1,13 +1,6 @@
-// One request to marginlab/server/api.py.
+// The transport to ../server/api.py.
 
-/** The server can't be reached, or is busy: the same request may work later. */
-export class TryLater extends Error {
-  /** @param {boolean} busy */
-  constructor(busy) {
-    super(busy ? "The server is busy. Try again in a moment." : "The server can't be reached.");
-    this.busy = busy;
-  }
-}
+import { TryLater } from "../../../web/state/transport.js";
 
 /** @param {number} status @param {string} problem */
 function refusal(status, problem) {
@@ -18,15 +11,10 @@ function refusal(status, problem) {
   return new Error(problem || `The server refused this, with status ${status}.`);
 }
 
-/**
- * Posts a job whose answer has one part, and returns that without waiting for the stream to end.
- * @param {string} url @param {object} request @param {AbortSignal} [signal]
- * @returns {Promise<any>}
- */
-export function answerTo(url, request, signal) {
-  return new Promise((resolve, reject) => {
-    post(url, request, resolve, signal).then(() => reject(new TryLater(false)), reject);
-  });
+/** @param {string} api the routes' path @returns {Transport} */
+export function overHttp(api) {
+  return (job, request, receive, { signal, spare } = {}) =>
+    post(`${api}/${job}${spare ? "?spare" : ""}`, request, receive, signal);
 }
 
 /**
@@ -36,7 +24,7 @@ export function answerTo(url, request, signal) {
  * @param {(part: any) => void} receive
  * @param {AbortSignal} [signal]
  */
-export async function post(url, request, receive, signal) {
+async function post(url, request, receive, signal) {
   /** @type {(error: unknown) => never} */
   const lost = (error) => {
     throw signal?.aborted ? error : new TryLater(false);

@@ -1,0 +1,42 @@
+// Keeps a page's query in the address, so that it survives a reload and a restart of the server.
+
+// Browsers ignore a page that rewrites its address too often.
+const WRITE_MS = 350;
+
+export class Address {
+  #path = location.pathname;
+  /** Streamlit's own names, which stay in the address. */
+  #embedding = [...new URLSearchParams(location.search)].filter(([key]) => /^embed/.test(key));
+  /** @type {(() => string | Promise<string>) | undefined} */ #pending;
+  #timer = 0;
+  #page;
+  #rewrite;
+
+  /** @param {HTMLElement} page leaves the document with its page @param {(href: string) => void} rewrite */
+  constructor(page, rewrite) {
+    this.#page = page;
+    this.#rewrite = rewrite;
+  }
+
+  get embedded() {
+    return this.#embedding.length > 0;
+  }
+
+  /** @param {string} query */
+  linkTo(query) {
+    return `${location.origin}${this.#path}?${query}`;
+  }
+
+  /** @param {() => string | Promise<string>} query is asked for only when it is to be written */
+  async show(query) {
+    this.#pending = this.#timer ? query : undefined;
+    if (this.#timer) return;
+    this.#timer = window.setTimeout(() => {
+      this.#timer = 0;
+      if (this.#pending) this.show(this.#pending);
+    }, WRITE_MS);
+    const embedding = this.embedded ? `&${new URLSearchParams(this.#embedding)}` : "";
+    const href = this.linkTo(await query()) + embedding;
+    if (this.#page.isConnected && location.pathname === this.#path) this.#rewrite(href);
+  }
+}
