@@ -58,6 +58,7 @@ def mistake_bound(X: ArrayLike, y: ArrayLike, *, separator: ArrayLike | None = N
         raise InvalidInput("The classes are separable, but R²/ρ² is too large for floating point.")
     w, rho = found.direction, float(found.inverse_square) ** -0.5
     rounding = 4 * EPS * len(w) * (np.abs(points) @ np.abs(w))
+    # A rounded w_f is only good to about 1e-9, so points that near to ρ also count as nearest.
     return Bound(
         radius=largest**0.5,
         rho=rho,

@@ -144,6 +144,7 @@ def project(X: ArrayLike, model: Model) -> Projection:
 
     points, total = lift(X), float(np.trace(_centred(K)))
     lost = total - len(X) * float(points.var(axis=0).sum())
+    # A loss this small is the eigenvectors' own error.
     held = 1 - lost / total if lost > max(noise, 1e-9 * total) else 1.0
     plane = LinearModel(frozen(np.array([0, 0, norm])), model.b)
     return Projection(frozen(points), plane, held, lift)

@@ -16,7 +16,8 @@ from core.problem import Floats, InvalidInput, as_number, augmented, frozen, lab
 from core.risk import misclassified
 from core.svm import fit_svm
 
-NEWTON_STEPS = 200
+# A guard: a logistic fit gains about 1 of margin a step, and needs ln(1/λ) at most.
+_MAX_ITERATIONS = 200
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ def _newton(X: Floats, y: Floats, lam: float, loss: Loss) -> LinearModel:
         return float(loss.of(signed @ w).mean() + penalties @ w**2)
 
     w = np.zeros(len(penalties))
-    for _ in range(NEWTON_STEPS):
+    for _ in range(_MAX_ITERATIONS):
         slopes, curvatures = loss.derivatives(signed @ w)
         gradient = slopes @ signed / len(y) + 2 * penalties * w
         hessian = (signed.T * curvatures) @ signed / len(y)
@@ -95,9 +96,11 @@ def _newton(X: Floats, y: Floats, lam: float, loss: Loss) -> LinearModel:
         hessian += np.diag(2 * penalties + 1e-14 * hessian.diagonal())
         step = -np.linalg.solve(hessian, gradient)
         now, promised = value(w), -float(gradient @ step)
+        # Convergence is quadratic by now, so one last step reaches rounding error.
         if promised <= 1e-12 * now:
             w += step
             return LinearModel(frozen(w[:-1]), float(w[:-1] @ origin - w[-1]))
+        # Armijo's rule, with its customary constant.
         while value(w + step) > now + 1e-4 * float(gradient @ step):
             step /= 2
         w += step

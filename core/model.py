@@ -63,6 +63,7 @@ class PolynomialModel(KernelModel):
     coefficients: Floats
 
     def _sums(self, Z: Floats) -> Floats:
+        # Each part's table of monomials takes 1 MB, and so stays in the cache.
         parts = np.array_split(Z, min(len(Z), 1 + len(Z) * len(self.exponents) // 2**17))
         return np.concatenate([monomials(z, self.exponents) @ self.coefficients for z in parts])
 

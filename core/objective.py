@@ -34,5 +34,5 @@ def best_intercept(scores: Floats, y: Floats) -> tuple[float, float]:
 
 def intercept_range(scores: Floats, y: Floats) -> tuple[float, float]:
     """The ends of that interval, given scores w·φ(xᵢ)."""
-    middle, leeway = best_intercept(scores, y)
-    return middle - leeway, middle + leeway
+    middle, half_width = best_intercept(scores, y)
+    return middle - half_width, middle + half_width

@@ -12,6 +12,7 @@ Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 Scalar = TypeVar("Scalar", bound=np.generic)
 
+# The spacing of float64 at 1. A small multiple of it in a tolerance allows for that many roundings.
 EPS = 2.0**-52
 
 

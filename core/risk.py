@@ -19,9 +19,8 @@ class Confusion:
 
 @dataclass(frozen=True, eq=False)
 class Roc:
-    """The rates when f ≥ threshold is called positive, from (0, 0) to (1, 1)."""
+    """The rates when f ≥ a falling threshold is called positive, from (0, 0) to (1, 1)."""
 
-    thresholds: Floats
     false_positive_rate: Floats
     true_positive_rate: Floats
     auc: float
@@ -58,7 +57,7 @@ def roc(y: ArrayLike, f: ArrayLike) -> Roc:
         return frozen(1 - np.sort(values).searchsorted(thresholds) / len(values))
 
     false, true = rate(f[y < 0]), rate(f[y > 0])
-    return Roc(frozen(thresholds), false, true, float(np.trapezoid(true, false)))
+    return Roc(false, true, float(np.trapezoid(true, false)))
 
 
 def majority_error(y: ArrayLike, test_y: ArrayLike | None = None) -> float:

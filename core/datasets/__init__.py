@@ -19,8 +19,10 @@ from core.datasets.shapes import (
 from core.problem import Floats, InvalidInput, as_count, as_number
 from core.seeds import as_seed, random_stream
 
+# A typed n must not exhaust the memory: this many take about 100 MB to draw.
 MAX_POINTS = 1_000_000
 NOISE_RANGE = (0.0, 1.0)
+# From the points' two decimals, up to where both classes still have room in the square.
 MARGIN_RANGE = (0.01, 2.0)
 
 

@@ -1,4 +1,7 @@
-"""The geometry of the generated data sets: each shape turns random numbers into points."""
+"""The geometry of the generated data sets: each shape turns random numbers into points.
+
+Sizes are chosen to fill the square of HALF_SIDE with a clear shape. Links depend on every one.
+"""
 
 import math
 from abc import ABC, abstractmethod
@@ -13,6 +16,7 @@ from core.model import LinearModel
 from core.problem import Floats
 from core.seeds import random_stream
 
+# Leaves a border in a view from −5 to 5.
 HALF_SIDE = 4.4
 # The farthest that rounding both coordinates to two decimals can move a point.
 ROUNDING = 0.0071

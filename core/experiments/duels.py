@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from core.experiments.partial import Partial, Row, run_seeds, tabulate
 from core.experiments.splits import Source, Split, drawn
-from core.experiments.updates import MAX_STEPS
+from core.experiments.updates import MAX_UPDATES
 from core.geometry.separability import NotSeparable
 from core.problem import Floats, Indices, Mask, as_count
 from core.solvers.perceptron import pla, pocket
@@ -17,13 +17,12 @@ from core.svm import fit_svm
 
 @dataclass(frozen=True, eq=False)
 class PlaAgainstSvm(Partial):
-    """A row for each run. PLA is not run on a sample that isn't `separable`.
+    """A row for each run. PLA is not run on a sample that isn't separable.
 
     `pla_error` is NaN unless PLA `converged`. `svm_error` and `support_vectors` are NaN unless
     the sample has both classes and a hard margin that was proved optimal.
     """
 
-    separable: Mask
     converged: Mask
     updates: Indices
     pla_error: Floats
@@ -50,7 +49,7 @@ class PocketAgainstLast(Partial):
 
 
 def pla_against_svm(
-    source: Source, n: int = 100, runs: int = 1000, *, seed: int = 0, max_steps: int = MAX_STEPS
+    source: Source, n: int = 100, runs: int = 1000, *, seed: int = 0, max_steps: int = MAX_UPDATES
 ) -> Iterator[PlaAgainstSvm]:
     """PLA, correcting random mistakes, against the hard-margin SVM."""
     as_count(n, "n", low=1)
@@ -64,7 +63,6 @@ def pla_against_svm(
         run = record(pla(split.X, split.y, "random", seed), max_steps=budget, keep=2)
         converged = run.stop.status == "converged"
         return {
-            "separable": separable,
             "converged": converged,
             "updates": run.last.t,
             "pla_error": split.test_error(run.last.model) if converged else math.nan,

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from core.problem import InvalidInput, as_count, as_number, frozen
 from core.seeds import MAX_SEED, as_seed
 
+# A result's arrays are allocated for every run at the start.
 MAX_RUNS = 100_000
 Row = Mapping[str, ArrayLike]
 

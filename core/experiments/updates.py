@@ -13,7 +13,8 @@ from core.problem import Floats, Indices, InvalidInput, Mask, as_count, labelled
 from core.solvers.perceptron import pla
 from core.steps import record
 
-MAX_STEPS = 20_000
+# Under a second of PLA, so one slow run can't hold up an experiment.
+MAX_UPDATES = 20_000
 MARGINS = tuple(np.geomspace(*MARGIN_RANGE, 16))
 
 
@@ -49,7 +50,7 @@ def updates_over_orders(
     order: str = "shuffled",
     sign0: str = "mistake",
     seed: int = 0,
-    max_steps: int = MAX_STEPS,
+    max_steps: int = MAX_UPDATES,
 ) -> Iterator[UpdateCounts]:
     """PLA on the same points in many seeded orders. Raises NotSeparable if none could finish."""
     X, y = labelled(X, y)
@@ -72,7 +73,7 @@ def margin_sweep(
     runs: int = 20,
     *,
     seed: int = 0,
-    max_steps: int = MAX_STEPS,
+    max_steps: int = MAX_UPDATES,
 ) -> Iterator[MarginSweep]:
     """Shuffled PLA on the data set `separable`, as the gap between its classes changes."""
     margins = positive_values(margins, "margin")

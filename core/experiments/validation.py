@@ -65,6 +65,7 @@ class ValidationMap(Risks):
     @property
     def best(self) -> tuple[float, float]:
         """The λ and γ with the least error so far; the lesser hinge loss settles a tie."""
+        # Rounded, so that means of the same counts in another order still tie.
         cell = int(np.lexsort((self.test_hinge, self.test_error.round(12)))[0])
         row, column = divmod(cell, len(self.lams))
         return float(self.lams[column]), float(self.gammas[row])

@@ -1,7 +1,8 @@
 """The point of a convex hull that is nearest to the origin, by Wolfe's algorithm.
 
-The algorithm keeps a few of the points pᵢ, the corral, with positive weights. It adds a point that
-lies nearer the origin than the corral's plane, and drops those whose weight would turn negative.
+The algorithm keeps a few of the points pᵢ with positive weights: the active set, which Wolfe calls
+the corral. It adds a point that lies nearer the origin than their plane, and drops those whose
+weight would turn negative.
 As in Lawson and Hanson, the weights minimise ‖Σ λᵢpᵢ‖² + (1 − Σ λᵢ)², which needs no constraint
 on their sum. It is written once, and runs in exact or in rounded arithmetic.
 """
@@ -17,8 +18,8 @@ import numpy as np
 
 from core.problem import EPS, Floats
 
-# The weight of each point in the corral, by index.
-Corral = dict[int, Any]
+# The weight of each point in the active set, by index.
+ActiveSet = dict[int, Any]
 Ratio = tuple[int, int]
 
 
@@ -30,27 +31,27 @@ class Arithmetic(Protocol):
         """A point that would improve on the last solution, if there is one."""
 
 
-def wolfe(points: Arithmetic, first: int, max_steps: float = math.inf) -> Corral:
+def wolfe(points: Arithmetic, first: int, max_steps: float = math.inf) -> ActiveSet:
     """The weights of the nearest point, up to a common factor."""
-    corral: Corral = {}
+    active: ActiveSet = {}
     entering: int | None = first
     while entering is not None and (max_steps := max_steps - 1) >= 0:
-        corral[entering] = 0
-        while min(aims := points.solve(list(corral))) <= 0:
-            rows = list(zip(corral, corral.values(), aims, strict=True))
+        active[entering] = 0
+        while min(aims := points.solve(list(active))) <= 0:
+            rows = list(zip(active, active.values(), aims, strict=True))
             t, leaving = min((old and old / (old - aim), i) for i, old, aim in rows if aim <= 0)
-            corral = {i: old + t * (aim - old) for i, old, aim in rows if i != leaving}
-        corral = dict(zip(corral, aims, strict=True))
+            active = {i: old + t * (aim - old) for i, old, aim in rows if i != leaving}
+        active = dict(zip(active, aims, strict=True))
         # Only rounding can make the new point leave again, and then nothing more is to be had.
-        entering = points.violator() if entering in corral else None
-    return corral
+        entering = points.violator() if entering in active else None
+    return active
 
 
 class Exact:
     """Whole-number arithmetic. `ratios(i)` is point i exactly, and `rounded` holds all as floats.
 
     After `wolfe`, the nearest point is the origin if `level` is 0. Otherwise pᵢ·normal ≥ level
-    for every point, with equality in the corral.
+    for every point, with equality in the active set.
     """
 
     def __init__(self, rounded: Floats, ratios: Callable[[int], list[Ratio]]) -> None:
@@ -74,6 +75,7 @@ class Exact:
         unit = max(map(abs, self.normal))
         normal, plane = np.array([x / unit for x in self.normal]), [*self.normal, -self.level]
         level = self.level / unit
+        # Generous, as a false suspect costs only time. The 1e-290 covers underflow.
         rounding = 32 * EPS * len(normal) * (self.magnitudes @ (np.abs(normal) + 1e-290) + level)
         heights = self.rounded @ normal
         suspects = (heights <= level + rounding + 1e-290).nonzero()[0]
@@ -113,6 +115,7 @@ class Rounded:
         heights = self.rows[self.shortlist] @ self.plane
         if heights.min(initial=0) >= -rounding:
             heights = self.rows @ self.plane
+            # Enough to refill the active set several times.
             self.shortlist = heights.argsort()[: 8 * len(self.plane)]
             heights = heights[self.shortlist]
         return int(self.shortlist[heights.argmin()]) if heights.min() < -rounding else None

@@ -12,13 +12,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.geometry.nearest import Corral, Exact, Ratio, Rounded, wolfe
+from core.geometry.nearest import ActiveSet, Exact, Ratio, Rounded, wolfe
 from core.kernels import LINEAR, Kernel, Linear, Polynomial
 from core.kernels.monomials import monomials
 from core.problem import EPS, Floats, Indices, InvalidInput, augmented, finite, frozen
 
+# Whole numbers grow longer with each row eliminated, so exact systems are kept to about ten rows.
 MAX_EXACT_FEATURES = 8
-_MAX_EXACT_CORRAL = 12
+_MAX_EXACT_ACTIVE = 12
+# A guard against cycling on rounding error; exact arithmetic needs none.
 _STEPS_PER_FEATURE = 50
 Reading = Callable[[float], Ratio]
 
@@ -57,6 +59,7 @@ def best_separator(X: Floats, y: Floats) -> Separator:
 
     points = y[:, None] * augmented(X)
     best = separator_along(X, y, _rounded_wolfe(points)[0].normal)
+    # A ρ above 1e-8 of the points' size still has half its digits.
     if best and best.inverse_square < (1e8 / np.abs(points).max()) ** 2:
         return best
     # Rescaling the columns keeps the verdict and makes it safe, but it changes which w_f is best.
@@ -117,9 +120,9 @@ def _exact_verdict(X: Floats, y: Floats) -> Exact:
 
     def decide(read: Reading) -> Exact:
         exact = Exact(points, lambda i: list(map(read, points[i].tolist())))
-        corral = wolfe(exact, 0)
+        active = wolfe(exact, 0)
         if not exact.level:
-            raise _evidence(X, y, corral, in_plane=True)
+            raise _evidence(X, y, active, in_plane=True)
         return exact
 
     exact = decide(float.as_integer_ratio)
@@ -135,29 +138,29 @@ def _rounded_verdict(
     """A w̃ that separates if any can be found. `source` is the points and powers of monomials."""
     origin = features.mean(axis=0)
     scales = _nonzero(np.abs(features - origin).max(axis=0))
-    rounded, corral = _rounded_wolfe(y[:, None] * augmented((features - origin) / scales))
+    rounded, active = _rounded_wolfe(y[:, None] * augmented((features - origin) / scales))
     w = rounded.normal[:-1] / scales
     if np.linalg.norm(rounded.plane) <= 8 * EPS:
         X, exponents = source or (features, np.eye(len(w), dtype=np.intp))
-        corral = {i: weight for i, weight in corral.items() if weight > 8 * EPS}
-        members = list(corral)
-        if len(members) <= _MAX_EXACT_CORRAL:
-            corral = _exact_meeting(X[members], y[members], exponents)
-            corral = {members[i]: weight for i, weight in corral.items()}
-        elif np.linalg.cond(rounded.rows[members]) * EPS > min(corral.values()):
-            corral = {}
-        if corral:
-            raise _evidence(X, y, corral, in_plane=source is None)
+        active = {i: weight for i, weight in active.items() if weight > 8 * EPS}
+        members = list(active)
+        if len(members) <= _MAX_EXACT_ACTIVE:
+            active = _exact_meeting(X[members], y[members], exponents)
+            active = {members[i]: weight for i, weight in active.items()}
+        elif np.linalg.cond(rounded.rows[members]) * EPS > min(active.values()):
+            active = {}
+        if active:
+            raise _evidence(X, y, active, in_plane=source is None)
     return np.append(w, rounded.normal[-1] - w @ origin)
 
 
-def _rounded_wolfe(points: Floats) -> tuple[Rounded, Corral]:
+def _rounded_wolfe(points: Floats) -> tuple[Rounded, ActiveSet]:
     points = points / np.abs(points).max()
     rounded = Rounded(points / np.linalg.norm(points, axis=1).max())
     return rounded, wolfe(rounded, 0, _STEPS_PER_FEATURE * points.shape[1])
 
 
-def _exact_meeting(X: Floats, y: Floats, exponents: Indices) -> Corral:
+def _exact_meeting(X: Floats, y: Floats, exponents: Indices) -> ActiveSet:
     """Weights at which the hulls of these few points' monomials meet; empty if they don't."""
     for read in (float.as_integer_ratio, _as_typed):
         rows = [
@@ -171,15 +174,15 @@ def _exact_meeting(X: Floats, y: Floats, exponents: Indices) -> Corral:
         ratios = [[value.as_integer_ratio() for value in row] for row in rows]
         # With nothing for floats to go by, every point is checked exactly.
         exact = Exact(np.zeros((len(X), len(exponents) + 1)), ratios.__getitem__)
-        corral = wolfe(exact, 0)
+        active = wolfe(exact, 0)
         if not exact.level:
-            return corral
+            return active
     return {}
 
 
-def _evidence(X: Floats, y: Floats, corral: Corral, *, in_plane: bool) -> NotSeparable:
+def _evidence(X: Floats, y: Floats, active: ActiveSet, *, in_plane: bool) -> NotSeparable:
     weights = np.zeros(len(y))
-    weights[list(corral)] = [float(weight) for weight in corral.values()]
+    weights[list(active)] = [float(weight) for weight in active.values()]
     weights /= np.where(y > 0, weights[y > 0].sum(), weights[y < 0].sum())
     return NotSeparable(frozen(weights), frozen(weights[y > 0] @ X[y > 0]) if in_plane else None)
 

@@ -13,6 +13,7 @@ from core.kernels.gauss import gauss_sums
 from core.kernels.monomials import monomials, multinomial, polynomial_grid
 from core.problem import EPS, Floats, Indices, InvalidInput, as_count, as_number, finite
 
+# At this degree, x·z of about 1,200 already overflows.
 MAX_DEGREE = 100
 # Kernel matrices are made in tiles that fit the processor's cache.
 _ROWS, _TILE = 128, 65536
@@ -90,6 +91,7 @@ class Kernel(ABC):
 
     def diagonal(self, X: Floats) -> Floats:
         """k(x, x) for each x in X."""
+        # Small blocks waste little off the diagonal, yet need few calls.
         parts = np.array_split(X, 1 + len(X) // 64)
         return np.concatenate([self(part, part).diagonal() for part in parts])
 
@@ -136,6 +138,7 @@ class Polynomial(Kernel):
     def has_few_features(self, n: int, d: int) -> bool:
         """Whether φ is real, and small enough to write out for n points of d coordinates."""
         count = math.comb(d + self.degree, d)
+        # A Newton step is cubic in the count, and the table of features then takes up to 80 MB.
         return self.always_psd and count <= 500 and n * count <= 10_000_000
 
     def expansion(self, d: int) -> tuple[Indices, Floats]:
@@ -206,19 +209,23 @@ class RBF(DistanceKernel):
         return super().sums(support, weights, Z) if quick is None else finite(quick)
 
     def _values(self, X: Floats, Z: Floats) -> Floats:
+        # On a small tile, setting up the matrix product costs more than it saves.
         if X.size * len(Z) < _TILE // 2:
             return super()._values(X, Z)
         # −‖x − z‖² = 2x·z − ‖x‖² − ‖z‖² is one matrix product, but it cancels digits.
         centre = np.full(len(X), 1 / len(X)) @ X
         left, right = self._lifted(X, centre), self._lifted(Z, centre)
         cancelled = -(left[-1].min() + right[-1].min()) * 2
+        # Up to this, the exponent's error is under 1e-14.
         accurate = cancelled <= 32
+        # With so few axes, differences are about as quick as the product and its repair.
         if not accurate and X.shape[1] <= 4:
             return super()._values(X, Z)
         right[-2:] = right[:-3:-1].copy()
         exponent = (2 * left).T @ right
         if accurate:
             return np.exp(exponent, out=exponent)
+        # exp(−40) is below rounding, so only nearer pairs are redone, unless they are many.
         near = np.nonzero(~(exponent < -40 - cancelled * EPS * len(left)))
         if len(near[0]) * X.shape[1] > 16 * exponent.size:
             return super()._values(X, Z)

@@ -17,6 +17,7 @@ from core.problem import EPS, Floats
 _MAX_SPREAD = 64.0
 # What the series costs before its first point, counted in kernel values.
 _OVERHEAD = 100_000
+# Points are taken this many at a time, so that their tables of powers stay in the cache.
 _TILE = 1024
 
 
@@ -33,6 +34,7 @@ def gauss_sums(sources: Floats, weights: Floats, targets: Floats, gamma: float) 
         return None
     across, up = map(_factors, spreads)
     p, q = len(across), len(up)
+    # In kernel values, a point costs about 1/25 for each product of terms and ½ for each power.
     if _OVERHEAD + (m + n) * (p * q / 25 + (p + q) / 2) > m * n:
         return None
 

@@ -15,6 +15,13 @@ from core.solvers.dual import STALLED, Dual, DualStep
 from core.solvers.progress import DIVERGED, EXPLODED, Overshoot, as_rate
 from core.steps import Solver
 
+# Under 2, past which steps overshoot. This and _BEST_B_WEIGHT are empirical: on 40-point data sets
+# at λ = 0.01, the gap after 1,000 steps was smaller than with a few times more or less.
+_RELAXATION = 1.6
+_BEST_B_WEIGHT = 0.01
+# A curvature under this is 0 but for rounding, and a step of 1/curvature would overflow.
+_FLAT = 1e-200
+
 
 def coordinate_ascent(
     X: ArrayLike, y: ArrayLike, lam: float, kernel: Kernel = LINEAR, *, rate: float = 1.0
@@ -52,7 +59,10 @@ def _coordinate_ascent(dual: Dual, rate: float) -> Solver[DualStep]:
     if dual.obstacle:
         return dual.obstacle
 
-    sizes, diverged = rate * _step_sizes(dual), _divergence_test(n)
+    curvatures = _curvatures(dual)
+    if curvatures.max() < _FLAT:
+        return STALLED
+    sizes, diverged = rate * (_RELAXATION / np.maximum(curvatures, _FLAT)), _divergence_test(n)
     i, idle = -1, 0
     while not (stop := dual.verdict(step)):
         slopes = 1 - y * (scores - _current_b(dual, c, scores))
@@ -93,14 +103,15 @@ def _divergence_test(n: int) -> Callable[[DualStep], bool]:
     return diverged
 
 
-def _step_sizes(dual: Dual) -> Floats:
-    """About 1/curvature of D along cᵢ, when the other points share the opposite move."""
+def _curvatures(dual: Dual) -> Floats:
+    """About the curvature of D along each cᵢ, when the other points share the opposite move."""
     n = len(dual.y)
     towards_mean = dual.gram.times(np.full(n, 1 / n))
     from_mean = np.maximum(dual.gram.diagonal - 2 * towards_mean + towards_mean.mean(), 0)
     # Where D is nearly flat, steps that cross the whole box would only trade one bound for another.
-    sizes: Floats = 1.6 / np.maximum(from_mean + from_mean.mean(), max(3 / dual.C, 1e-200))
-    return sizes
+    # With this floor, a slope of 1 crosses about half of it.
+    curvatures: Floats = np.maximum(from_mean + from_mean.mean(), 3 / dual.C)
+    return curvatures
 
 
 def _current_b(dual: Dual, c: Floats, scores: Floats) -> float:
@@ -109,6 +120,6 @@ def _current_b(dual: Dual, c: Floats, scores: Floats) -> float:
     The best b for this w jumps from point to point, and following it makes the run zigzag. It
     gets a small weight, so that it takes over where no cᵢ is free.
     """
-    freedom, small = c * (1 - c / dual.C), 0.01 * float(c.max()) or 1.0
+    freedom, small = c * (1 - c / dual.C), _BEST_B_WEIGHT * float(c.max()) or 1.0
     total = freedom @ (scores - dual.y) + small * dual.intercept(scores)
     return float(total / (freedom.sum() + small))

@@ -96,14 +96,16 @@ class Dual:
 
     def verdict(self, step: DualStep) -> Stop | None:
         """Optimal if the gap proves it, stalled if rounding is all that is left of the gap."""
+        # Rounding is only weighed near the end, as that takes a pass over the points.
         if step.gap is None or step.gap > 1e-3:
             return None
         rounding = EPS * float(step.c @ self.lengths) * self.lengths[step.c > 0]
-        doubt = rounding.sum() / len(self.y) / step.primal if self.lam else 2 * rounding.max()
-        if step.gap + doubt <= GAP:
+        gap_error = rounding.sum() / len(self.y) / step.primal if self.lam else 2 * rounding.max()
+        if step.gap + gap_error <= GAP:
             updates = counted(step.t, "update")
             return Stop("optimal", f"After {updates} the gap is under {GAP:g}: this is optimal.")
-        return STALLED if step.gap <= doubt / 4 else None
+        # The error is an overestimate, so a run goes on until the gap is well under it.
+        return STALLED if step.gap <= gap_error / 4 else None
 
 
 def _obstacle(X: Floats, y: Floats, lam: float, kernel: Kernel, psd: bool | None) -> Stop | None:

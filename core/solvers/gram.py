@@ -10,6 +10,7 @@ from core.problem import Floats, InvalidInput, frozen
 
 # Leaves room for the product of two coordinates, a rate and any number of updates.
 LARGEST = 1e90
+# 32 MB, which is the whole matrix for up to 2,000 points.
 CACHED_ENTRIES = 4_000_000
 
 

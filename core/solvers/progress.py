@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from core.problem import Floats, Indices, InvalidInput, as_number
 from core.steps import Step, Stop
-from core.svm.fitting import LAMBDA_RANGE
+from core.svm.fitting import SOLVABLE_LAMBDAS
 
+# Far past any useful rate, yet one such step can't overflow.
 MAX_RATE = 1e9
 # An objective this many times too large ends a run at once, long before anything overflows.
 EXPLODED = 1e12
@@ -42,7 +43,7 @@ def as_rate(rate: float) -> float:
 
 
 def as_lambda(lam: float) -> float:
-    return as_number(lam, "λ", low=0) and _between(lam, "λ", *LAMBDA_RANGE)
+    return as_number(lam, "λ", low=0) and _between(lam, "λ", *SOLVABLE_LAMBDAS)
 
 
 def _between(value: float, name: str, low: float, high: float) -> float:
@@ -55,6 +56,7 @@ class Overshoot:
     """Tells divergence from the setbacks of a sound run: bad steps must far outnumber good ones."""
 
     def __init__(self, n: int) -> None:
+        # A stochastic run may need a pass or two over the points to recover.
         self.patience, self.excess = 100 + 2 * n, 0
 
     def lasts(self, *, bad_step: bool) -> bool:

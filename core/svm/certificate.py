@@ -14,7 +14,8 @@ from core.objective import best_intercept, hinge, upper_bound
 from core.problem import EPS, Floats, Indices, finite, frozen
 from core.svm.spaces import Solution, Space
 
-Status = Literal["optimal", "not_psd", "step_limit"]
+FitStatus = Literal["optimal", "not_psd", "step_limit"]
+# About √EPS: far finer than any printed figure, with half the digits left for rounding.
 GAP = 1e-8
 
 
@@ -39,7 +40,7 @@ class Fit:
     norm: float
     margins: Floats
     gap: float | None
-    status: Status
+    status: FitStatus
     message: str
     b_range: tuple[float, float]
     support: Indices
@@ -52,10 +53,11 @@ def certify(space: Space, y: Floats, lam: float, solution: Solution) -> Fit:
     fit = measure(space, y, lam, solution)
     # Where no point violates the margin, J can be so small that a margin of 1 − 1e-16 swamps it.
     # A slightly longer w clears them all, even after the rounding of w·x − b.
-    slip = space.slip(solution)
-    if _gap(fit) <= GAP / 100 and slip <= (fit.objective if lam else 1) * GAP / 100:
+    offset_error = space.offset_error(solution)
+    if _gap(fit) <= GAP / 100 and offset_error <= (fit.objective if lam else 1) * GAP / 100:
         return fit
-    least = float((fit.margins - 2 * space.noise(solution)).min()) - slip - 4 * EPS
+    least = float((fit.margins - 2 * space.noise(solution)).min()) - offset_error - 4 * EPS
+    # A shortfall of half the margin is no rounding error, and c must stay in its box.
     if not 0.5 < least < 1 or fit.c.max() / least > fit.C:
         return fit
     longer = measure(space, y, lam, space.scaled(solution, 1 / least))
@@ -64,14 +66,14 @@ def certify(space: Space, y: Floats, lam: float, solution: Solution) -> Fit:
 
 def measure(space: Space, y: Floats, lam: float, solution: Solution) -> Fit:
     c, C = np.abs(solution.weights), upper_bound(len(y), lam)
-    middle, leeway = best_intercept(solution.scores, y)
+    middle, half_width = best_intercept(solution.scores, y)
     model, b = space.model(solution, middle)
     margins, noise = y * (solution.scores - b), space.noise(solution)
-    square, dual_square, doubt = space.norms(solution)
+    square, dual_square, norm_error = space.norms(solution)
     loss, penalty = hinge(margins), (lam or 0.5) * square
     finite(np.array([loss, penalty, model.b, c.max()]))
 
-    dual = float(c.sum()) - (dual_square + doubt) / 2 - abs(b * float(solution.weights.sum()))
+    dual = float(c.sum()) - (dual_square + norm_error) / 2 - abs(b * float(solution.weights.sum()))
     lowest = margins - noise
     if lam:
         primal, dual = hinge(lowest) + penalty, 2 * lam * dual
@@ -81,15 +83,18 @@ def measure(space: Space, y: Floats, lam: float, solution: Solution) -> Fit:
         primal = penalty / min(least, 1) ** 2 if least > 1e-100 else np.inf
     gap = min(1.0, max(0.0, 1 - dual / primal)) if primal > 0 and np.isfinite(dual) else 1.0
 
+    # Well above the error that `conditions` allows in f, and below what the gap vouches for.
     tolerance = (
-        1e-9 * min(1.0, float(np.abs(solution.scores).max())) + 4 * EPS + space.slip(solution)
+        1e-9 * min(1.0, float(np.abs(solution.scores).max()))
+        + 4 * EPS
+        + space.offset_error(solution)
     )
     on_margin = np.abs(margins - 1) <= tolerance + 4 * noise
     if optimal := gap <= GAP:
         # The conditions of the optimum: only cᵢ = 0 is outside, and only cᵢ = C is inside.
         on_margin |= np.where(margins > 1, c > 0, c < C)
-    if leeway <= tolerance or not lam or on_margin.any():
-        leeway = 0.0
+    if half_width <= tolerance or not lam or on_margin.any():
+        half_width = 0.0
     return Fit(
         model=model,
         c=frozen(c),
@@ -103,7 +108,7 @@ def measure(space: Space, y: Floats, lam: float, solution: Solution) -> Fit:
         gap=gap,
         status="optimal" if optimal else "step_limit",
         message="" if optimal else _unproved(gap, lam),
-        b_range=(model.b - leeway, model.b + leeway),
+        b_range=(model.b - half_width, model.b + half_width),
         support=frozen(c.nonzero()[0]),
         states=frozen(np.where(on_margin, 0, np.where(margins > 1, 1, -1))),
     )

@@ -5,7 +5,9 @@ import numpy as np
 from core.kernels import Kernel
 from core.problem import Floats
 
+# Pivots are chosen among this many points at a time. Half or double is as quick on noisy moons.
 _CANDIDATES = 96
+# Wide enough for matrix products to run at full speed, and narrow enough to invert cheaply.
 _BLOCK = 256
 
 

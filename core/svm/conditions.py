@@ -8,6 +8,7 @@ from core.problem import EPS, Floats, Mask
 from core.svm.box import BoxConstraint
 from core.svm.spaces import Solution, Space
 
+# An error in f adds about as much to J, so this is kept a thousand times under the gap.
 TOLERANCE = 1e-11
 
 
@@ -29,7 +30,7 @@ def conditions(space: Space, y: Floats, box: BoxConstraint, solution: Solution) 
         b = (kinks[can_rise].min() + kinks[can_fall].max()) / 2
     # In this order, scores far smaller than 1 keep their digits.
     residuals = (y + b) - solution.scores
-    allowed = TOLERANCE * min(1, space.reach(solution.weights)) + space.noise(solution)
+    allowed = TOLERANCE * min(1, space.score_bound(solution.weights)) + space.noise(solution)
     rise = np.where(can_rise, residuals, -np.inf) - allowed
     fall = np.where(can_fall, -residuals, -np.inf) - allowed
     # Another b would trade one for the other, so only their sum counts.
@@ -41,10 +42,11 @@ def feasible(space: Space, box: BoxConstraint, weights: Floats) -> Floats:
     """Put weights that are within rounding of a bound on it, and restore Σa = 0."""
     below, above = weights - box.low, box.high - weights
     room, largest = np.minimum(below, above), np.abs(weights).max()
-    negligible = (1e-12 + 8 * EPS * space.reach(weights)) / space.longest
-    snapped = (room <= 1e-10 * largest) & (room * space.lengths <= negligible)
-    weights = np.where(snapped, np.where(below < above, box.low, box.high), weights)
-    room[snapped] = 0
+    # Only a move that is tiny beside the weights, and changes f by well under TOLERANCE.
+    negligible = (1e-12 + 8 * EPS * space.score_bound(weights)) / space.longest
+    at_bound = (room <= 1e-10 * largest) & (room * space.lengths <= negligible)
+    weights = np.where(at_bound, np.where(below < above, box.low, box.high), weights)
+    room[at_bound] = 0
     surplus, total_room = weights.sum(), room.sum()
     if abs(surplus) < total_room:
         weights -= room * (surplus / total_room)

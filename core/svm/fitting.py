@@ -15,8 +15,9 @@ from core.svm.indefinite import MAX_CHECKED, is_psd, local_maximum
 from core.svm.spaces import Solution, space_of
 from core.svm.working_set import resume, solve
 
-LAMBDA_RANGE = (1e-100, 1e100)
-# The last optimum is a good start while λ changes by less than this factor.
+# Within these, C and its square stay far from overflow and underflow.
+SOLVABLE_LAMBDAS = (1e-100, 1e100)
+# While λ changes by less than this factor, most points keep their side of the margin.
 _NEAR = 2.0
 _NOT_PSD = (
     "The Gram matrix is not positive semi-definite, so this model is not a proved optimum; "
@@ -87,7 +88,7 @@ class _Path:
 
 
 def _as_lambda(value: float) -> float:
-    lam, (low, high) = as_number(value, "λ", low=0), LAMBDA_RANGE
+    lam, (low, high) = as_number(value, "λ", low=0), SOLVABLE_LAMBDAS
     if lam and not low <= lam <= high:
         raise InvalidInput(f"λ must be 0 or between {low:g} and {high:g}, not {lam:g}.")
     return lam

@@ -7,10 +7,13 @@ from core.problem import EPS, Floats
 from core.svm.box import BoxConstraint
 from core.svm.pairs import steepest_to_raise, update_pair
 
+# The check factorises the whole Gram matrix, which takes 72 MB at this size.
 MAX_CHECKED = 3000
-# Without a box the dual may rise for ever, so a hard margin gets this C.
+# Without a box the dual may rise for ever, so a hard margin gets a C that is large beside 1.
 HARD_MARGIN_C = 1000.0
+# A pair's slope is in units of the margin, so what is left at this one can't be seen.
 _FLAT = 1e-6
+# There is no proof to wait for, so a slow ascent is cut off.
 _MAX_PAIRS = 20_000
 
 
@@ -22,6 +25,7 @@ def is_psd(X: Floats, kernel: Kernel) -> bool | None:
     for count in (50, MAX_CHECKED):
         some = X[:: 1 + (len(X) - 1) // count]
         K = kernel(some, some)
+        # Rounding can take an eigenvalue of 0 this far below it.
         K.ravel()[:: len(K) + 1] += 4 * len(K) * EPS * np.abs(K).max() + 1e-300
         try:
             np.linalg.cholesky(K)

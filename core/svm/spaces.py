@@ -15,22 +15,22 @@ from core.svm.systems import FeatureSystem, GramSystem, LargeGramSystem, System
 
 # One triangle of their Gram matrix takes 0.6 GB.
 MAX_KERNEL_POINTS = 12_000
-# Up to this many points, one Gram matrix of them all is quicker than a working set.
+# Up to here one Gram matrix serves a whole path. One RBF fit on moons breaks even near 400 points.
 _WHOLE_GRAM = 500
-# Past this many, a working set's Gram matrix is not kept.
+# Past this many, a working set's Gram matrix would take over 72 MB, and is not kept.
 _HELD_GRAM = 3000
 
 
 class Solution(NamedTuple):
     """The weights cᵢyᵢ, w in the space's own coordinates, and the scores w·φ(xᵢ).
 
-    `wear` is the size of the updates made to the scores since they were last summed afresh.
+    `updated` is the total size of the updates to the scores since they were last summed afresh.
     """
 
     weights: Floats
     w: Floats
     scores: Floats
-    wear: float = 0.0
+    updated: float = 0.0
 
 
 class Space(ABC):
@@ -45,19 +45,20 @@ class Space(ABC):
         self.X, self.kernel, self.dimension, self.whole = X, kernel, dimension, whole
         self.lengths: Floats = np.sqrt(np.abs(finite(squares)))
         self.longest = float(self.lengths.max())
+        # It scales the least ridge and the largest c, so a point at the origin must not make it 0.
         self.shortest = max(float(self.lengths.min()), 1e-8 * self.longest, 1e-100)
 
-    def reach(self, weights: Floats) -> float:
+    def score_bound(self, weights: Floats) -> float:
         """The most that a score could be if no terms cancelled."""
         return float(np.abs(weights) @ self.lengths) * self.longest
 
-    def slip(self, solution: Solution) -> float:
+    def offset_error(self, solution: Solution) -> float:
         """The further error in f when the model evaluates it, far from the origin."""
         return 0.0
 
     def scaled(self, solution: Solution, factor: float) -> Solution:
-        weights, w, scores, wear = solution
-        return Solution(factor * weights, factor * w, factor * scores, factor * wear)
+        weights, w, scores, updated = solution
+        return Solution(factor * weights, factor * w, factor * scores, factor * updated)
 
     def zero(self) -> Solution:
         return Solution(np.zeros(len(self.X)), np.zeros(self.dimension), np.zeros(len(self.X)))
@@ -108,21 +109,22 @@ class FeatureSpace(Space):
     def noise(self, solution: Solution) -> Floats:
         return np.asarray(self.magnitudes @ (2 * EPS * np.abs(solution.w)))
 
-    def slip(self, solution: Solution) -> float:
+    def offset_error(self, solution: Solution) -> float:
         return 2 * EPS * float(np.abs(solution.w) @ np.abs(self.origin))
 
     def negligible_score(self, solution: Solution) -> float:
-        return 1e-11 * min(1, self.reach(solution.weights))
+        # The tolerance of the optimality conditions, which can't tell such a w from 0.
+        return 1e-11 * min(1, self.score_bound(solution.weights))
 
     def norms(self, solution: Solution) -> tuple[float, float, float]:
         dual_w = solution.weights @ self.features
         error = EPS * np.abs(solution.weights) @ self.magnitudes
-        doubt = error @ (2 * np.abs(dual_w) + error)
-        return float(solution.w @ solution.w), float(dual_w @ dual_w), float(doubt)
+        norm_error = error @ (2 * np.abs(dual_w) + error)
+        return float(solution.w @ solution.w), float(dual_w @ dual_w), float(norm_error)
 
     def model(self, solution: Solution, b: float) -> tuple[Model, float]:
         w = frozen(solution.w + 0.0)
-        if self.slip(solution) < 100 * EPS:
+        if self.offset_error(solution) < 100 * EPS:
             return LinearModel(w, b + float(w @ self.origin)), b
         # Far from the origin, rounding moves the model's b by enough to matter to the gap.
         shift = sum(Fraction(u) * Fraction(v) for u, v in zip(finite(w), self.origin, strict=True))
@@ -156,6 +158,7 @@ class KernelSpace(Space):
         self.gram = kernel(X, X) if len(X) <= _WHOLE_GRAM else None
         squares = kernel.diagonal(X) if self.gram is None else self.gram.diagonal()
         super().__init__(X, kernel, squares, len(X), whole=self.gram is not None)
+        # Scores then add up to 1e12, which leaves f about four digits.
         self.largest_c = 1e12 / len(X) / self.shortest**2
 
     def system(self, members: Indices) -> System:
@@ -170,11 +173,11 @@ class KernelSpace(Space):
         if self.gram is not None:
             return Solution(weights, weights, self.gram @ weights)
         change = weights - solution.weights
-        wear = solution.wear + self.reach(change)
+        updated = solution.updated + self.score_bound(change)
         # Updating is quicker than summing afresh, and as accurate while the updates are small.
-        if wear > self.reach(weights) / 2:
+        if updated > self.score_bound(weights) / 2:
             return Solution(weights, weights, self._scores(weights))
-        return Solution(weights, weights, solution.scores + self._scores(change), wear)
+        return Solution(weights, weights, solution.scores + self._scores(change), updated)
 
     def _scores(self, weights: Floats) -> Floats:
         return self.kernel.sums(*_support(self.X, weights), self.X)
@@ -183,7 +186,7 @@ class KernelSpace(Space):
         return self.kernel.rounding * float(np.abs(solution.weights) @ self.lengths) * self.lengths
 
     def negligible_score(self, solution: Solution) -> float:
-        return 2 * EPS * self.reach(solution.weights)
+        return 2 * EPS * self.score_bound(solution.weights)
 
     def norms(self, solution: Solution) -> tuple[float, float, float]:
         square = max(0.0, float(solution.weights @ solution.scores))

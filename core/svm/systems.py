@@ -15,7 +15,7 @@ from core.problem import EPS, Floats, Indices
 from core.svm.cholesky import solve_gram
 
 
-class Step(NamedTuple):
+class NewtonStep(NamedTuple):
     """The changes in the weights, in w and in f at every point, with ‖Δw‖²."""
 
     weights: Floats
@@ -25,7 +25,10 @@ class Step(NamedTuple):
 
 
 class System(ABC):
-    """`lengths` are the ‖φ(xᵢ)‖, and w has `dimension` coordinates."""
+    """`lengths` are the ‖φ(xᵢ)‖, and w has `dimension` coordinates.
+
+    `rounding` is the relative error of f, and a ridge under `least_ridge` is lost in rounding.
+    """
 
     rounding: float
 
@@ -38,7 +41,7 @@ class System(ABC):
     @abstractmethod
     def step(
         self, free: Indices, change: Floats, residuals: Floats, missing: float, ridge: float
-    ) -> Step:
+    ) -> NewtonStep:
         """`change` is zero at the free points, and δ is written into it."""
 
 
@@ -53,7 +56,7 @@ class GramSystem(System):
 
     def step(
         self, free: Indices, change: Floats, residuals: Floats, missing: float, ridge: float
-    ) -> Step:
+    ) -> NewtonStep:
         m, rows = len(free), self.K.take(free, axis=0)
         matrix, right = np.empty((m + 1, m + 1)), np.empty(m + 1)
         matrix[:m, :m] = rows.take(free, axis=1)
@@ -65,7 +68,7 @@ class GramSystem(System):
         solution = np.linalg.solve(matrix.T, right)
         change[free] = solution[:m]
         scores = self.K.dot(change)
-        return Step(change, change, scores + solution[m] * self.unit, change.dot(scores))
+        return NewtonStep(change, change, scores + solution[m] * self.unit, change.dot(scores))
 
 
 class LargeGramSystem(System):
@@ -79,17 +82,17 @@ class LargeGramSystem(System):
 
     def step(
         self, free: Indices, change: Floats, residuals: Floats, missing: float, ridge: float
-    ) -> Step:
+    ) -> NewtonStep:
         X, changed = self.X, change.nonzero()[0]
         scores = self.kernel.sums(X[changed], change[changed], X)
         right = np.column_stack([residuals - scores[free], np.ones(len(free))])
-        spread, per_shift = solve_gram(self.kernel, X[free], ridge, right).T
-        shift = (spread.sum() - missing) / per_shift.sum()
-        change[free] = spread - shift * per_shift
+        delta, per_shift = solve_gram(self.kernel, X[free], ridge, right).T
+        shift = (delta.sum() - missing) / per_shift.sum()
+        change[free] = delta - shift * per_shift
         clipped = np.delete(np.arange(len(X)), free)
         scores[clipped] += self.kernel.sums(X[free], change[free], X[clipped])
         scores[free] = residuals - ridge * change[free] - shift
-        return Step(change, change, scores + shift, float(change @ scores))
+        return NewtonStep(change, change, scores + shift, float(change @ scores))
 
 
 class FeatureSystem(System):
@@ -98,6 +101,7 @@ class FeatureSystem(System):
     rounding = 0.0
 
     def __init__(self, features: Floats, lengths: Floats) -> None:
+        # The SVD resolves singular values to about 1e-14 of the largest, and this is the square.
         super().__init__(lengths, features.shape[1], 1e-28 * float(lengths.max()) ** 2)
         # A point is a column. The last row is a constant feature, whose weight is not penalised.
         self.constant = float(lengths.sum()) / len(lengths)
@@ -106,38 +110,39 @@ class FeatureSystem(System):
 
     def step(
         self, free: Indices, change: Floats, residuals: Floats, missing: float, ridge: float
-    ) -> Step:
-        columns, pull = self.columns.take(free, axis=1), self.columns.dot(change)
-        if len(pull) <= len(free) + 200 and ridge > 1e-9 * np.vdot(columns, columns):
+    ) -> NewtonStep:
+        columns, w_change = self.columns.take(free, axis=1), self.columns.dot(change)
+        # The normal equations are quickest, and with such a ridge they keep 7 digits.
+        if len(w_change) <= len(free) + 200 and ridge > 1e-9 * np.vdot(columns, columns):
             normal = columns.dot(columns.T)
-            normal.ravel()[: -1 : len(pull) + 1] += ridge
-            pull[-1] = -missing * self.constant
-            w: Floats = np.linalg.solve(normal, columns.dot(residuals) + ridge * pull)
+            normal.ravel()[: -1 : len(w_change) + 1] += ridge
+            w_change[-1] = -missing * self.constant
+            w: Floats = np.linalg.solve(normal, columns.dot(residuals) + ridge * w_change)
             change[free] = (residuals - w.dot(columns)) / ridge
         else:
             # The normal equations would lose too many digits, or be needlessly large.
             # Measuring from the free points' mean takes b and the sum out of the system.
             m = len(free)
             mean, level = columns[:-1].sum(axis=1) / m, residuals.sum() / m
-            rows, w = columns[:-1].T - mean, np.empty(len(pull))
-            spread, w[:-1] = _by_svd(rows, residuals - level, pull[:-1] + missing * mean, ridge)
-            change[free] = spread + (missing - spread.sum()) / m
+            rows, w = columns[:-1].T - mean, np.empty(len(w_change))
+            delta, w[:-1] = _by_svd(rows, residuals - level, w_change[:-1] + missing * mean, ridge)
+            change[free] = delta + (missing - delta.sum()) / m
             w[-1] = (level - ridge * missing / m - mean @ w[:-1]) / self.constant
-        return Step(change, moved := w[:-1], w.dot(self.columns), moved.dot(moved))
+        return NewtonStep(change, moved := w[:-1], w.dot(self.columns), moved.dot(moved))
 
 
-def _by_svd(rows: Floats, targets: Floats, pull: Floats, ridge: float) -> tuple[Floats, Floats]:
-    """δ and w, where ridge·δ + rows·w = targets and w = pull + δ·rows."""
+def _by_svd(rows: Floats, targets: Floats, w_change: Floats, ridge: float) -> tuple[Floats, Floats]:
+    """δ and w, where ridge·δ + rows·w = targets and w = w_change + δ·rows."""
     m, d = rows.shape
     U, S, V = np.linalg.svd(rows, full_matrices=False)
-    along, pull_along, damping = targets.dot(U), V.dot(pull), S * S + ridge
-    spread = U.dot((along - S * pull_along) / damping)
-    w = ((S * along + ridge * pull_along) / damping).dot(V)
+    along, w_along, damping = targets.dot(U), V.dot(w_change), S * S + ridge
+    delta = U.dot((along - S * w_along) / damping)
+    w = ((S * along + ridge * w_along) / damping).dot(V)
     if m > d:
-        spread += _outside(targets - U.dot(along), U) / ridge
+        delta += _outside(targets - U.dot(along), U) / ridge
     elif m < d:
-        w += _outside(pull - pull_along.dot(V), V.T)
-    return spread, w
+        w += _outside(w_change - w_along.dot(V), V.T)
+    return delta, w
 
 
 def _outside(vector: Floats, basis: Floats) -> Floats:

@@ -1,4 +1,7 @@
-"""Give Newton's method a good start and the points that matter, until no other point objects."""
+"""Give Newton's method a good start and the points that matter, until all meet their conditions.
+
+"Empirical" means what it does in newton.py: such a number sets only the speed, and not by much.
+"""
 
 import math
 
@@ -12,9 +15,11 @@ from core.svm.newton import Start, minimise
 from core.svm.spaces import Solution, Space
 from core.svm.systems import FeatureSystem
 
+# A step costs n·rank², so past this, or past n/6, the factor saves little over the true kernel.
 _MAX_RANK = 512
+# A guard only: rounds that make no progress end the fit sooner.
 _MAX_ROUNDS = 30
-# Points added to every working set, for the surprises that a small count doesn't foresee.
+# Points added to every working set, as a small count foresees too few that will move. Empirical.
 _SPARE = 30
 
 
@@ -23,7 +28,7 @@ def solve(space: Space, y: Floats, C: float) -> Solution:
     if not space.longest:
         return _on_one_spot(space, y, C)
     box, start = BoxConstraint.of(y, C), _cold_start(space, y, C)
-    factor = None if space.whole else _likeness(space, C)
+    factor = None if space.whole else _low_rank_factor(space, C)
     if factor is None:
         return _rounds(space, y, C, space.zero(), start, np.arange(len(y)))
 
@@ -33,10 +38,11 @@ def solve(space: Space, y: Floats, C: float) -> Solution:
     guess = conditions(space, y, box, Solution(weights, weights, factor @ w))
     solution = space.advance(space.zero(), weights, weights)
     residuals = conditions(space, y, box, solution).residuals
-    doubt = float(np.abs(residuals - guess.residuals).max())
+    factor_error = float(np.abs(residuals - guess.residuals).max())
     distances = np.abs(guess.residuals)
-    members = _smallest(distances, _SPARE + int(np.count_nonzero(distances <= 3 * doubt)))
-    start = Start(weights, residuals, weights, guess.free, start.ridge * min(1, doubt))
+    # Points within a few of the factor's errors of the margin may yet change sides. Empirical.
+    members = _smallest(distances, _SPARE + int(np.count_nonzero(distances <= 3 * factor_error)))
+    start = Start(weights, residuals, weights, guess.free, start.ridge * min(1, factor_error))
     return _rounds(space, y, C, solution, start, members)
 
 
@@ -52,6 +58,7 @@ def resume(space: Space, y: Floats, C: float, solution: Solution, old_C: float) 
     centre = box.clip(np.where(at_bound, y * C, solution.weights))
     members = np.arange(len(y))
     if not space.whole:
+        # A small change of C frees about as many points again, some of them from the bound.
         count = _SPARE + 2 * int(np.count_nonzero(free)) + int(np.count_nonzero(at_bound)) // 10
         members = _smallest(np.abs(residuals), count)
         if at_bound.any():
@@ -59,6 +66,7 @@ def resume(space: Space, y: Floats, C: float, solution: Solution, old_C: float) 
             solution = space.scaled(solution, C / old_C)
             solution.weights[at_bound] = centre[at_bound]
             residuals = y + C / old_C * (residuals - y)
+    # A near start can skip the first stages. Empirical.
     start = Start(solution.weights, residuals, centre, free, _first_ridge(space, C) / 30)
     return _rounds(space, y, C, solution, start, members)
 
@@ -81,6 +89,7 @@ def _rounds(
         idle = 0 if worst < least / 2 else idle + 1
         if worst < least:
             best, least = solution, worst
+        # With every point in the set, no progress means rounding. A part gets time to grow.
         if idle > (1 if len(members) == len(y) else 8) or not math.isfinite(worst):
             break
         members = _widened(state, len(members))
@@ -102,28 +111,31 @@ def _improve(
 
 def _cold_start(space: Space, y: Floats, C: float) -> Start:
     """All weights are 0, and only a sample is free, as the first step needn't be a good one."""
+    # A step is cubic in the free points with a Gram matrix, and linear with features. Empirical.
     sample = 75 if space.whole and space.dimension == len(y) else 600
     zero, free = np.zeros(len(y)), np.arange(len(y)) % (1 + len(y) // sample) == 0
     return Start(zero, y, zero, free, _first_ridge(space, C))
 
 
 def _first_ridge(space: Space, C: float) -> float:
-    """Large enough that the first stages are easy, against both C and the kernel's scale."""
+    """Large enough that the first stages are easy, against C and the kernel's scale. Empirical."""
     return 0.1 / C + 0.015 * float(space.lengths @ space.lengths) / len(space.X)
 
 
-def _likeness(space: Space, C: float) -> Floats | None:
+def _low_rank_factor(space: Space, C: float) -> Floats | None:
     """A low-rank factor so near the Gram matrix that f moves by much less than the margin."""
     n, scale = len(space.X), space.longest**2
+    # n errors of random sign, each weighed by up to C, move f by about C·√n times their size.
     wanted = min(max(1 / (C * math.sqrt(n)), 1e-11 * scale), 1e-2 * scale)
     factor, error = low_rank(
         space.X, space.kernel, space.lengths**2, wanted, min(_MAX_RANK, n // 6)
     )
+    # A factor that misses by far more would pick the wrong points.
     return factor if error <= 100 * wanted else None
 
 
 def _widened(state: Conditions, count: int) -> Indices:
-    """The free points, those that object, and half as many again from near the margin."""
+    """The free points, the violators, and half as many again from near the margin."""
     needed = state.free | (state.excess > 0)
     count = max(count, _SPARE + 3 * int(np.count_nonzero(needed)) // 2)
     return _smallest(np.where(needed, 0, np.abs(state.residuals)), count)

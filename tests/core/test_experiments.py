@@ -9,6 +9,8 @@ from sklearn.svm import SVC
 
 from core import experiments as ex
 from core.datasets import distribution, make_dataset
+from core.experiments.splits import drawn
+from core.geometry.hulls import hull_overlap
 from core.geometry.separability import NotSeparable
 from core.kernels import LINEAR, RBF, Sigmoid
 from core.problem import InvalidInput
@@ -57,12 +59,16 @@ def test_a_spent_budget_is_never_counted_as_converged():
     counts = ex.finished(ex.updates_over_orders(*make_dataset("slow_pair"), 3, max_steps=50))
     assert (list(counts.updates), counts.converged.any()) == ([50] * 3, False)
     duel = ex.finished(ex.pla_against_svm(distribution("separable"), 50, 3, max_steps=1))
-    assert (duel.separable.all(), duel.converged.any(), duel.contests) == (True, False, 0)
+    assert (list(duel.updates), duel.converged.any(), duel.contests) == ([1] * 3, False, 0)
+    assert np.isfinite(duel.svm_error).all()
 
 
 def test_samples_that_cannot_be_separated_are_no_contest():
     duel = ex.finished(ex.pla_against_svm(distribution("overlap"), 16, 20))
-    assert 0 < duel.contests == duel.separable.sum() < 20
+    samples = [drawn(distribution("overlap"), 16, seed) for seed in range(20)]
+    separable = [not len(hull_overlap(sample.X, sample.y)[2]) for sample in samples]
+    assert list(duel.converged) == separable
+    assert 0 < duel.contests == sum(separable) < 20
     assert 0 < duel.svm_wins + (duel.pla_error < duel.svm_error).sum() <= duel.contests
     with pytest.raises(NotSeparable):
         ex.updates_over_orders(*OVERLAP)

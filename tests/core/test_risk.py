@@ -15,8 +15,8 @@ def test_measures_agree_with_scikit_learn_despite_ties(seed):
     assert confusion(y, f) == Confusion(tp, fn, fp, tn)
     assert error(y, f) == pytest.approx(metrics.zero_one_loss(y, np.sign(f)))
     curve = roc(y, f)
-    ours = np.array([curve.false_positive_rate, curve.true_positive_rate, curve.thresholds])
-    assert ours == pytest.approx(np.array(metrics.roc_curve(y, f, drop_intermediate=False)))
+    ours = np.array([curve.false_positive_rate, curve.true_positive_rate])
+    assert ours == pytest.approx(np.array(metrics.roc_curve(y, f, drop_intermediate=False)[:2]))
     assert curve.auc == pytest.approx(metrics.roc_auc_score(y, f))
 
 

@@ -114,6 +114,12 @@ def test_no_optimum_is_claimed_beyond_float64():
     assert record(smo(X, y, 1e-14), max_steps=2000).stop.status == "stalled"
 
 
+def test_coordinate_ascent_stalls_where_the_kernel_cannot_tell_the_points_apart():
+    X, y = make_dataset("slow_pair")
+    assert (Sigmoid()(X, X) == 1).all()
+    assert record(coordinate_ascent(X, y, 0, Sigmoid()), max_steps=20).stop.status == "stalled"
+
+
 @pytest.mark.parametrize("seed", range(40))
 def test_the_projection_is_the_nearest_feasible_vector(seed):
     rng = np.random.default_rng(seed)
