@@ -1,10 +1,9 @@
 """The data sets on the menu: the generated ones of `core`, and Fisher's iris."""
 
 import csv
-import gzip
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 import numpy as np
 
@@ -45,6 +44,5 @@ TITLES = {name: dataset.title for name, dataset in DATASETS.items()} | {
 
 @cache
 def _iris_rows() -> list[dict[str, str]]:
-    # Read from Plotly's own file, since `plotly.data` would load pandas into every worker.
-    packed = (files("plotly") / "package_data" / "datasets" / "iris.csv.gz").read_bytes()
-    return list(csv.DictReader(gzip.decompress(packed).decode().splitlines()))
+    lines = Path(__file__).with_name("iris.csv").read_text(encoding="utf-8").splitlines()
+    return list(csv.DictReader(line for line in lines if not line.startswith("#")))
