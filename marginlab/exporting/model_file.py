@@ -50,7 +50,7 @@ def model_json(view: View[Any], setup: Setup) -> str:
     document = {
         "format": FORMAT,
         "version": STANDARDIZED if scaling else PLAIN,
-        "made_by": state.call.function if state.call else "hand",
+        "made_by": state.call.function.__name__ if state.call else "hand",
         "features": setup.features,
         "classes": setup.names.get("classes", ("+1", "-1")),
         **(

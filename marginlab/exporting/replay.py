@@ -7,7 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from marginlab.picture import marks, wire
+from marginlab.picture import placing, wire
+from marginlab.picture.blocks import Chart
 from marginlab.scene.setup import Setup
 from marginlab.views.answers import answer, on_page
 from marginlab.views.config import stage_config
@@ -36,13 +37,13 @@ def replay_page(page: str, setup: Setup, study: object) -> str:
     tab = "" if setup.scene.tab == "points" else setup.scene.tab  # that table is for editing
     scene = replace(setup.scene, tab=tab, view=setup.viewport, present=False)
     # The file may be opened in a window of another shape, so the field reaches further.
-    middle, size = marks.centre(setup.viewport), marks.extent(setup.viewport)
+    middle, size = placing.centre(setup.viewport), placing.extent(setup.viewport)
     wide = np.column_stack([middle - 0.7 * size, middle + 0.7 * size]).ravel()
     setup = on_page(view, Setup(scene, setup.viewport, whole=True, reach=tuple(wide.tolist())))
     recording = answer(view, setup)
-    study = study if "study" in recording and isinstance(study, dict) else None
+    study = study if recording.study and isinstance(study, dict) else None
     config = stage_config(page, setup.scene) | {"recording": recording, "study": study}
-    charted = study or any(block["kind"] == "chart" for row in recording["panel"] for block in row)
+    charted = study or any(isinstance(block, Chart) for row in recording.panel for block in row)
     return _PAGE.format(
         title=view.title,
         styles=styles(),

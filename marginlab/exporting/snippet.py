@@ -1,6 +1,7 @@
 """Python that repeats the frame shown, with `core` and scikit-learn. No user's text is in it."""
 
 import math
+from collections.abc import Callable
 from itertools import islice
 from typing import Any
 
@@ -34,12 +35,19 @@ def python_code(view: View[Any], setup: Setup) -> str:
 
 
 def _program(setup: Setup, call: Call | None, ours: str, *more: str) -> str:
-    home = "core"
+    modules = {_module(call.function) if call else "core"}
     if kernel := call and call.options.get("kernel"):
-        home = home if hasattr(core, type(kernel).__name__) else type(kernel).__module__
+        modules.add(home := _module(type(kernel)))
         ours = f"kernel = {home}.{kernel!r}\n{ours}"
-    parts = [f"import numpy as np\n\nimport {home}", _data(setup), ours, *filter(None, more)]
+    # Importing one of its modules imports `core` too.
+    imports = "\n".join(f"import {name}" for name in sorted(modules - {"core"}) or ["core"])
+    parts = ["import numpy as np", imports, _data(setup), ours, *filter(None, more)]
     return "\n\n".join(parts) + "\n"
+
+
+def _module(named: Callable[..., object]) -> str:
+    """Where a user finds this function or class."""
+    return "core" if getattr(core, named.__name__, None) is named else named.__module__
 
 
 def _data(setup: Setup) -> str:
@@ -65,7 +73,7 @@ def _spelled(call: Call) -> str:
     options = (
         f"{name}={name if name == 'kernel' else repr(v)}" for name, v in call.options.items()
     )
-    return f"core.{call.function}({', '.join(['X, y', *options])})"
+    return f"{_module(call.function)}.{call.function.__name__}({', '.join(['X, y', *options])})"
 
 
 def _refusal(call: Call) -> str:
@@ -108,10 +116,12 @@ def _with_scikit_learn(setup: Setup, state: State[Result]) -> str:
         return ""
     if isinstance(result, core.Fit):
         return _svc(setup, call, result)
-    if call.function == "pla" and isinstance(result, MistakeStep) and not result.errors:
+    if call.function is core.pla and isinstance(result, MistakeStep) and not result.errors:
         return _perceptron(setup, call, state.t)
     missing = {"pocket": "pocket", "kernel_perceptron": "kernel perceptron"}
-    return f"# scikit-learn has no {missing.get(call.function, 'way to stop at this step')}."
+    return (
+        f"# scikit-learn has no {missing.get(call.function.__name__, 'way to stop at this step')}."
+    )
 
 
 def _perceptron(setup: Setup, call: Call, updates: int) -> str:

@@ -1,40 +1,36 @@
-"""What a view gives the stage to show. stage/web/types.d.ts mirrors these shapes."""
+"""What a view draws, and the answer that carries it to the stage."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TypedDict
 
-Mark = dict[str, Any]  # see marks.py
-Block = dict[str, Any]  # see blocks.py
-Panel = list[list[Block]]  # rows of blocks
+from core.problem import Floats
+from marginlab.picture.blocks import Panel, Plotly, TableColumn
+from marginlab.picture.marks import Mark, Pair
 
-
-@dataclass
-class TableColumn:
-    title: str
-    values: Any  # an array of numbers, or a list of texts
-    names: Sequence[str] | None = None  # words for the values 0, 1, 2 and so on
+# For a chart's id and a trace's number, the properties that are replaced.
+TraceChanges = Mapping[str, Mapping[int, Plotly]]
 
 
-@dataclass
+@dataclass(frozen=True)
 class Frame:
     """One step. `says`, `formula` and `facts` are HTML, so a user's text must be escaped."""
 
+    t: int | None  # None if the steps before it were not counted
     says: str
     formula: str = ""
     facts: str = ""
-    marks: list[Mark] = field(default_factory=list)
-    t: int | None = None
-    columns: list[TableColumn] = field(default_factory=list)  # a value for each point
-    cursors: dict[str, float] = field(default_factory=dict)  # where charts mark this step
-    shows: dict[str, float] = field(default_factory=dict)  # values for controls to show
-    captions: dict[str, str] = field(default_factory=dict)  # in place of the charts' own
-    traces: dict[str, dict[str, Any]] = field(default_factory=dict)  # what changes in charts
-    panel: Panel = field(default_factory=list)  # blocks that are about this step alone
+    marks: Sequence[Mark] = ()
+    columns: Sequence[TableColumn] = ()  # a value for each point
+    cursors: Mapping[str, float] = field(default_factory=dict)  # where charts mark this step
+    shows: Mapping[str, float] = field(default_factory=dict)  # in controls, for the scene's values
+    captions: Mapping[str, str] = field(default_factory=dict)  # in place of the charts' own
+    traces: TraceChanges = field(default_factory=dict)
+    panel: Panel = ()  # blocks that are about this step alone
 
 
-@dataclass
-class Pick:
+@dataclass(frozen=True)
+class PointPick:
     """Lets the user pick points; their indices go into a scene field."""
 
     field: str
@@ -45,23 +41,69 @@ class Pick:
     stepwise: bool = False  # each pick is a step of the run, so a new one follows the step shown
 
 
-@dataclass
+@dataclass(frozen=True)
+class Reciprocal:
+    """A second box beside a control, which shows `product` over the control's value."""
+
+    label: str
+    product: float
+
+
+@dataclass(frozen=True)
 class Picture:
-    frames: list[Frame]
-    at: int = 0  # the frame to show
-    whole: bool = True  # these are all the frames there are
-    steps: int | None = 0  # the last frame's t; None until the solver has been run
-    marks: list[Mark] = field(default_factory=list)  # under every frame's own
+    frames: Sequence[Frame]
+    marks: Sequence[Mark] = ()  # under every frame's own
     legend: str = ""
-    panel: Panel = field(default_factory=list)
-    notes: dict[str, str] = field(default_factory=dict)  # HTML beside controls
-    reciprocals: dict[str, dict[str, object]] = field(default_factory=dict)
-    pick: Pick | None = None
+    panel: Panel = ()
+    notes: Mapping[str, str] = field(default_factory=dict)  # HTML beside controls
+    reciprocals: Mapping[str, Reciprocal] = field(default_factory=dict)
+    pick: PointPick | None = None
     probe: str | None = None  # the scene field that the probe tool sets
     pace: float | None = None  # frames a second, if they aren't steps to be read one by one
-    ready: bool = True  # the open tab's study can run on these points
+    ready: bool = True  # it shows the page's run, and the open tab's study can start
 
 
-def saying(sentence: str, marks: Sequence[Mark] = (), legend: str = "") -> Picture:
+def message(sentence: str, marks: Sequence[Mark] = (), legend: str = "") -> Picture:
     """A picture with nothing to play."""
-    return Picture([Frame(sentence, t=0)], marks=list(marks), legend=legend, ready=False)
+    return Picture([Frame(0, sentence)], marks, legend, ready=False)
+
+
+@dataclass(frozen=True)
+class Kept:
+    """The scene fields that go with a set's points, to keep when those are edited."""
+
+    features: Sequence[str] | None = None
+    classes: Sequence[str] | None = None
+    gap: Pair | None = None
+
+
+# The points before Squeeze and Shift, and how far those carry each class.
+Moved = TypedDict("Moved", {"from": Floats, "positive": Pair, "negative": Pair})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer(Picture):
+    """A picture, with what the stage needs to know of its run and its scene."""
+
+    at: int  # the frame to show
+    whole: bool  # these are all the frames there are
+    steps: int | None  # the run's last t; None until the solver has been run
+    link: str | None  # None if the scene is too large for one
+    tab: str
+    study: str | None  # changes whenever the open tab's study must start afresh
+    locked: bool  # the points are a projection, so they can't be edited
+    axes: tuple[str, str]
+    classes: tuple[str, str]
+    points: Floats | None  # x₁, x₂ and y of each, unless the scene holds them as they are drawn
+    kept: Kept
+    moved: Moved | None
+    defaults: Mapping[str, float]  # for the fields whose default depends on the scene
+
+
+@dataclass(frozen=True)
+class StudyReport:
+    """A study's results so far."""
+
+    panel: Panel
+    done: int
+    total: int

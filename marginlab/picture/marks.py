@@ -1,177 +1,242 @@
-"""Things to draw on the plane, in data units. stage/web/marks.js has a painter for each kind.
+"""Things to draw on the plane, in data units. web/plane/marks.js has a painter for each kind.
 
-Colours are the roles that theme.css defines. Any mark may also have `alpha`, and for motion an
-`id`, `enter` and `during` (see stage/web/tween.js).
+Colours are the roles that theme.css defines, and widths are in pixels.
 """
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from core.kernels import PARAMETERS
 from core.model import KernelModel, LinearModel, Model
-from core.problem import Floats
-from marginlab.picture.frames import Mark
+from core.problem import Floats, Indices
+from marginlab.picture.wire import Tagged
 from marginlab.scene.setup import Setup, Viewport
 
-# These name points by index, so they are true on a projection as well.
-ON_POINTS = {"rings", "crosses", "glow", "dots"}
+Pair = tuple[float, float]
+Float32s = NDArray[np.float32]
 # Grid nodes across the view. A frame of a run is seen briefly, and there are many.
 FINE, COARSE = 112, 48
+
+
+@dataclass(frozen=True)
+class Entrance:
+    """What a mark's numbers start from as its frame comes in."""
+
+    alpha: float | None = None
+    end: Pair | None = None
+
+
+FADE_IN = Entrance(alpha=0)
+
+
+# Not frozen, since a run has thousands of marks and a frozen one is several times as slow to make.
+@dataclass(kw_only=True)
+class Mark(Tagged):
+    """It moves from `enter`, or from the mark with its `id` in the frame before.
+
+    `during` is the part of the change between frames in which it moves.
+    """
+
+    shows_on_projection: ClassVar[bool] = False
+    id: str | None = None
+    alpha: float | None = None
+    enter: Entrance | None = None
+    during: Pair | None = None
+
+
+@dataclass
+class Line(Mark):
+    """Where w·x = b. `along` is how far along its visible part the label stands."""
+
+    w: Pair
+    b: float
+    color: str = "ink"
+    width: float = 3
+    dash: bool = False
+    label: str | None = None
+    along: float = 0.12
+
+
+@dataclass
+class Halves(Mark):
+    """The two sides of w·x = b, each in its class's colour."""
+
+    w: Pair
+    b: float
+
+
+@dataclass
+class Band(Mark):
+    """Where w·x − b lies between −1 and 1."""
+
+    w: Pair
+    b: float
+    color: str
+
+
+@dataclass
+class Contour:
+    level: float
+    color: str
+    width: float = 3
+    dash: bool = False
+    label: str | None = None
+
+
+@dataclass
+class Field(Mark):
+    """f on a grid over `box`, row by row from the bottom. The stage traces the contours."""
+
+    values: Float32s
+    columns: int
+    box: Viewport
+    contours: Sequence[Contour]
+    shaded: bool = False
+
+
+@dataclass
+class Arrow(Mark):
+    """The label stands `along` the arrow on one `side`, or past its tip if `along` is over 1."""
+
+    start: Pair
+    end: Pair
+    color: str
+    label: str | None = None
+    width: float = 3
+    along: float = 2
+    side: float = 1
+    both: bool = False  # a head at each end
+
+
+@dataclass
+class Segments(Mark):
+    """`xy` holds the start and then the end of each."""
+
+    xy: Floats
+    color: str
+    width: float
+
+
+@dataclass
+class Polygon(Mark):
+    xy: Floats
+    color: str
+    fill: float  # its opacity
+    width: float
+
+
+@dataclass
+class Circle(Mark):
+    at: Pair
+    radius: float
+    color: str
+    width: float
+    dash: bool = False
+
+
+@dataclass
+class Spot(Mark):
+    at: Pair
+    color: str
+    label: str
+
+
+@dataclass
+class Handles(Mark):
+    """Points that can be dragged; the stage writes where they are to the scene's `field`."""
+
+    field: str
+    xy: Floats
+    color: str
+    label: str | None = None
+
+
+@dataclass
+class Dots(Mark):
+    """Small, faint points that aren't the user's to edit."""
+
+    shows_on_projection = True
+    xy: Floats
+    color: str
+    square: bool = False
+
+
+@dataclass
+class Rings(Mark):
+    """Around the user's points. `size`, or `sizes` for each ring, runs from 0 to 1."""
+
+    shows_on_projection = True
+    indices: Indices | Sequence[int]
+    color: str
+    size: float = 0.5
+    sizes: Float32s | None = None
+    labels: Sequence[str] | None = None
+
+
+@dataclass
+class Crosses(Mark):
+    """Beside the user's points that are misclassified."""
+
+    shows_on_projection = True
+    indices: Indices
+
+
+@dataclass
+class Glow(Mark):
+    """Behind some of the user's points."""
+
+    shows_on_projection = True
+    indices: Indices | Sequence[int]
+    color: str
 
 
 def boundary(
     setup: Setup,
     model: Model,
-    color: str = "ink",
+    color: str,
     *,
-    label: str = "",
+    width: float = 3,
+    dash: bool = False,
+    label: str | None = None,
+    along: float = Line.along,
     nodes: int = FINE,
-    **style: Any,
+    id: str | None = None,
 ) -> Mark:
     """Where f = 0, for a model of either kind."""
     if isinstance(model, LinearModel):
-        return line(model, color, label=label, **style)
-    look: dict[str, Any] = {name: style.pop(name) for name in ("width", "dash") if name in style}
-    contour: dict[str, Any] = {"level": 0, "color": color, "label": label, "width": 3, **look}
-    return field(setup, model, [contour], nodes=nodes, **style)
+        return Line(*equation(model), color, width, dash, label, along, id=id)
+    return Field(*sampled(setup, model, nodes), [Contour(0, color, width, dash, label)], id=id)
 
 
-def line(model: LinearModel, color: str = "ink", *, level: float = 0, **style: Any) -> Mark:
-    """Where f = level. `along` is how far along its visible part the label stands."""
-    place = {"w": _pair(model.w), "b": float(model.b + level)}
-    return {"kind": "line", **place, "color": color, "width": 3, "along": 0.12, **style}
+def equation(model: LinearModel, level: float = 0) -> tuple[Pair, float]:
+    """The w and b of the line on which f = level."""
+    return pair(model.w), float(model.b + level)
 
 
-def halves(model: LinearModel, **style: Any) -> Mark:
-    return {"kind": "halves", "id": "halves", "w": _pair(model.w), "b": float(model.b), **style}
-
-
-def band(model: LinearModel, color: str = "w") -> Mark:
-    return {"kind": "band", "id": "band", "w": _pair(model.w), "b": model.b, "color": color}
-
-
-def field(
-    setup: Setup,
-    model: KernelModel,
-    contours: Sequence[dict[str, Any]],
-    *,
-    nodes: int = FINE,
-    shaded: bool = False,
-    **style: Any,
-) -> Mark:
-    """f on a grid over the viewport; the stage shades it and traces the contours."""
-    if not setup.flat:
-        return {"kind": "field"}
+def sampled(setup: Setup, model: KernelModel, nodes: int) -> tuple[Float32s, int, Viewport]:
+    """The values, columns and box of a `Field`. A projection shows none, so it has no values."""
     left, right, bottom, top = box = setup.reach or setup.viewport
+    if not setup.flat:
+        return np.empty(0, np.float32), 0, box
     # A narrow kernel makes islands around single points, which need a closer grid.
     gamma = min(getattr(model.kernel, "gamma", 0), PARAMETERS["gamma"].high)
-    nodes = round(nodes * np.clip((right - left) * math.sqrt(gamma) / 40, 1, 2.5))
-    rows = round(nodes * np.clip((top - bottom) / (right - left), 0.7, 1.4))
-    values = model.grid(np.linspace(left, right, nodes), np.linspace(bottom, top, rows))
-    grid = {"values": single(values.ravel()), "columns": nodes, "box": box}
-    return {"kind": "field", **grid, "contours": contours, "shaded": shaded, **style}
+    columns = round(nodes * min(max((right - left) * math.sqrt(gamma) / 40, 1), 2.5))
+    rows = round(columns * min(max((top - bottom) / (right - left), 0.7), 1.4))
+    values = model.grid(np.linspace(left, right, columns), np.linspace(bottom, top, rows))
+    return float32(values), columns, box
 
 
-def arrow(start: ArrayLike, end: ArrayLike, color: str, label: str, **style: Any) -> Mark:
-    """The label stands `along` the arrow on one `side`, or past its tip if `along` is over 1."""
-    look = {"color": color, "label": label, "width": 3, "along": 2, "side": 1}
-    return {"kind": "arrow", "start": _pair(start), "end": _pair(end), **look, **style}
+def pair(values: ArrayLike) -> Pair:
+    # A projection leaves out the marks that have pairs, so there any two numbers will do.
+    numbers = np.asarray(values).tolist()
+    return numbers[0], numbers[1] if len(numbers) > 1 else 0.0
 
 
-def segments(starts: Floats, ends: Floats, color: str, **style: Any) -> Mark:
-    xy = np.stack([starts, ends], axis=1).ravel()
-    return {"kind": "segments", "xy": xy, "color": color, **style}
-
-
-def polygon(corners: Floats, color: str, fill: float, **style: Any) -> Mark:
-    return {"kind": "polygon", "xy": corners.ravel(), "color": color, "fill": fill, **style}
-
-
-def circle(centre: ArrayLike, radius: float, color: str, **style: Any) -> Mark:
-    return {"kind": "circle", "at": _pair(centre), "radius": radius, "color": color, **style}
-
-
-def spot(at: ArrayLike, color: str, label: str) -> Mark:
-    return {"kind": "spot", "at": _pair(at), "color": color, "label": label}
-
-
-def dots(places: Floats, y: Floats) -> list[Mark]:
-    """Small, faint points that aren't the user's to edit."""
-    return [
-        {"kind": "dots", "xy": places[y > 0].ravel(), "color": "positive"},
-        {"kind": "dots", "xy": places[y < 0].ravel(), "color": "negative", "square": True},
-    ]
-
-
-def handles(scene_field: str, xy: ArrayLike, color: str, label: str = "") -> Mark:
-    """Points that can be dragged; the stage writes where they are to a scene field."""
-    places = np.ravel(xy).tolist()
-    return {"kind": "handles", "field": scene_field, "xy": places, "color": color, "label": label}
-
-
-def rings(indices: ArrayLike, color: str, **style: Any) -> Mark:
-    """`size`, or `sizes` for each ring, runs from 0 to 1."""
-    return {"kind": "rings", "indices": _indices(indices), "color": color, "size": 0.5, **style}
-
-
-def crosses(indices: ArrayLike, **style: Any) -> Mark:
-    return {"kind": "crosses", "indices": _indices(indices), **style}
-
-
-def glow(indices: ArrayLike, color: str, **style: Any) -> Mark:
-    return {"kind": "glow", "indices": _indices(indices), "color": color, **style}
-
-
-def single(values: Floats) -> Any:
-    """In single precision, which is half the bytes and plenty to look at."""
-    return np.clip(values, -1e30, 1e30).astype(np.float32)
-
-
-def centre(viewport: Viewport) -> Floats:
-    return np.add(viewport[::2], viewport[1::2]) / 2
-
-
-def extent(viewport: Viewport) -> Floats:
-    return np.subtract(viewport[1::2], viewport[::2])
-
-
-def foot_and_along(viewport: Viewport, model: LinearModel) -> tuple[Floats, Floats]:
-    """The boundary's point nearest the middle of the view, and a step along it as long as the view.
-
-    Both are as they look on the screen, where the axes may have different scales.
-    """
-    middle, size = centre(viewport), extent(viewport)
-    # The stage stretches the axes only for a view that is far from square.
-    units = size if size.max() > 3 * size.min() else np.full(2, size.min())
-    w = model.w * units
-    foot = middle - units * w * (model.w @ middle - model.b) / (w @ w)
-    return foot, units * np.array([-w[1], w[0]]) / np.linalg.norm(w)
-
-
-def arrow_scale(viewport: Viewport, start: Floats, vectors: Floats) -> float:
-    """1 if arrows from `start` fit the view and can be seen, or else a power of 2 that does it."""
-    half = 0.44 * extent(viewport)
-    room = np.maximum(half - np.sign(vectors) * (start - centre(viewport)), 0.1 * half)
-    crowding = float((np.abs(vectors) / room).max())
-    if crowding == 0 or 0.12 < crowding <= 1:
-        return 1.0
-    return float(2.0 ** math.floor(-math.log2(crowding if crowding > 1 else 2 * crowding)))
-
-
-def scaled(label: str, scale: float) -> str:
-    if scale == 1:
-        return label
-    return f"{label} × {scale:g}" if scale > 1 else f"{label} ÷ {1 / scale:g}"
-
-
-def _pair(values: ArrayLike) -> list[float]:
-    # Beyond two features these marks are left out, so any two numbers will do.
-    return [*np.ravel(values)[:2].tolist(), 0.0][:2]
-
-
-def _indices(indices: ArrayLike) -> Any:
-    return np.asarray(indices, dtype=np.int32)
+def float32(values: Floats) -> Float32s:
+    """Half the bytes, and plenty to look at."""
+    return np.maximum(np.minimum(values, 1e30), -1e30).astype(np.float32)

@@ -1,23 +1,65 @@
-"""Geometry for the 3D views. A box is two rows: its lowest and its highest corner."""
+"""3D charts, and their geometry. A box is two rows: its lowest and its highest corner."""
 
 from collections.abc import Sequence
 from itertools import combinations, product
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from core.problem import Floats
-from marginlab.picture import blocks
+from marginlab.picture.blocks import Chart, Figure, Plotly
+from marginlab.picture.charts import xyz
+
+
+def chart(
+    name: str,
+    caption: str,
+    traces: Sequence[Plotly],
+    titles: Sequence[str],
+    box: Floats,
+    eye: ArrayLike,
+    *,
+    to_scale: bool = False,
+) -> Chart:
+    """It can be turned by dragging. Only if it is `to_scale` are angles and lengths true."""
+    ticks = {"nticks": 4, "tickfont": {"size": 10}}
+    axes = {
+        f"{letter}axis": {"title": {"text": title}, "range": ends, **ticks}
+        for letter, title, ends in zip("xyz", titles, box.T.tolist(), strict=True)
+    }
+    sides = box[1] - box[0] if to_scale else np.ones(3)
+    scene = {
+        **axes,
+        "camera": {"eye": _place(eye), "center": _place([0, 0, -0.12])},
+        "aspectmode": "manual",
+        "aspectratio": _place(sides / sides.max()),
+    }
+    layout = {"scene": scene, "margin": dict.fromkeys("lrtb", 0), "showlegend": False}
+    return Chart(name, caption, Figure(traces, layout))
+
+
+def _place(values: ArrayLike) -> Plotly:
+    return dict(zip("xyz", np.ravel(values).tolist(), strict=True))
+
+
+def path(places: Floats, color: str, width: float = 5) -> Plotly:
+    """A line through these places. A row of NaN lifts the pen."""
+    look = {"mode": "lines", "line": {"color": f"@{color}", "width": width}, "hoverinfo": "skip"}
+    return {"type": "scatter3d", **xyz(*places.T), **look}
+
+
+def triangle_fan(corners: Floats, color: str, opacity: float = 0.3) -> Plotly:
+    """Triangles from the first corner to each later pair: a convex polygon, or a cone."""
+    second = np.arange(1, max(1, len(corners) - 1))
+    faces = {"i": 0 * second, "j": second, "k": second + 1}
+    look = {"color": f"@{color}", "opacity": opacity, "hoverinfo": "skip", "flatshading": True}
+    return {"type": "mesh3d", **xyz(*corners.T), **faces, **look, "lighting": {"ambient": 1}}
 
 
 def box_around(places: Floats) -> Floats:
     low, high = places.min(axis=0), places.max(axis=0)
     room = 0.06 * np.where(high > low, high - low, (high - low).max() or 1)
     return np.array([low - room, high + room])
-
-
-def axes(titles: Sequence[str], box: Floats) -> list[blocks.Trace]:
-    small: blocks.Trace = {"nticks": 4, "tickfont": {"size": 10}}
-    return [blocks.axis(title, span=box[:, i], **small) for i, title in enumerate(titles)]
 
 
 def slice_of(box: Floats, w: Floats, b: float) -> Floats:

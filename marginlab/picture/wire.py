@@ -1,37 +1,62 @@
-"""Answers as JSON. Arrays travel as base64, in the form that Plotly.js also reads."""
+"""Answers as JSON. Arrays travel as base64, in the form that Plotly.js also reads.
 
-import base64
+A dataclass travels as an object without the fields that are None. web/wire.d.ts is generated from
+those classes, by `python -m tests.app.wire_types`.
+"""
+
 import json
-from dataclasses import is_dataclass
+import os
+from binascii import b2a_base64
+from itertools import chain
+from typing import ClassVar
 
 import numpy as np
+
+# Stands in for an array's text, which is put in afterwards: `json` is slow to pass over long
+# strings. It is random so that no text of a user's can be taken for it.
+_ARRAY = os.urandom(8).hex()
+
+
+class Tagged:
+    """Travels with a `kind`, which is the name of its class in lower case."""
+
+    kind: ClassVar[str]
+
+    def __init_subclass__(cls) -> None:
+        cls.kind = cls.__name__.lower()
+
+
+def fields(value: object) -> dict[str, object]:
+    """The members of a dataclass's JSON object."""
+    members = {name: item for name, item in vars(value).items() if item is not None}
+    if isinstance(value, Tagged):
+        members["kind"] = value.kind
+    return members
 
 
 def encode(value: object) -> bytes:
     """JSON has no NaN or infinity, so those become null."""
-    try:
-        text = _ENCODER.encode(value)
-    except ValueError:
-        text = _ENCODER.encode(json.loads(json.dumps(value, default=_plain), parse_constant=_null))
-    return text.encode(errors="backslashreplace")  # which spells half a surrogate pair as JSON does
+    arrays: list[bytes] = []
 
+    def plain(item: object) -> object:
+        if hasattr(item, "__dataclass_fields__"):
+            return fields(item)
+        if isinstance(item, np.ndarray):
+            narrow = {"i": "i4", "b": "u1"}.get(item.dtype.kind) or item.dtype.str[1:]
+            arrays.append(
+                b2a_base64(item.astype("<" + narrow, copy=False).tobytes(), newline=False)
+            )
+            return {"dtype": narrow, "bdata": _ARRAY}
+        if isinstance(item, np.generic):
+            return item.item()
+        raise TypeError(f"{type(item).__name__} can't be sent to the stage")
 
-def _null(_name: str) -> None:
-    return None
-
-
-def _plain(value: object) -> object:
-    if isinstance(value, np.generic):
-        return value.item()
-    if isinstance(value, np.ndarray):
-        narrow = {"i": "i4", "b": "u1"}.get(value.dtype.kind, value.dtype.str[1:])
-        raw = value.astype(f"<{narrow}", copy=False).tobytes()
-        return {"dtype": narrow, "bdata": base64.b64encode(raw).decode()}
-    if is_dataclass(value):
-        return {name: item for name, item in vars(value).items() if item is not None}
-    raise TypeError(f"{type(value).__name__} can't be sent to the stage")
-
-
-_ENCODER = json.JSONEncoder(
-    ensure_ascii=False, check_circular=False, allow_nan=False, separators=(",", ":"), default=_plain
-)
+    text = json.dumps(
+        value, default=plain, ensure_ascii=False, check_circular=False, separators=(",", ":")
+    )
+    if "NaN" in text or "Infinity" in text:
+        finite = json.loads(text, parse_constant=lambda _: None)
+        text = json.dumps(finite, ensure_ascii=False, separators=(",", ":"))
+    # This spells half a surrogate pair as JSON does.
+    pieces = text.encode(errors="backslashreplace").split(_ARRAY.encode())
+    return b"".join(chain.from_iterable(zip(pieces, [*arrays, b""], strict=True)))

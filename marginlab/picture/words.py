@@ -159,6 +159,11 @@ def key(shape: str, color: str, text: str) -> str:
     return f'<span class="key {shape}" style="--tint:var(--{color})">{text}</span>'
 
 
+def curve_key(dash: str, color: str, text: str) -> str:
+    """The entry of a legend for a chart's curve, whose dash is solid, dash or dot."""
+    return key({"solid": "line", "dot": "dots"}.get(dash, dash), color, text)
+
+
 def grid(header: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
     """A small table. The first cell of each row names it."""
     head = "".join(f"<th>{cell}</th>" if cell else "<td></td>" for cell in header)

@@ -30,8 +30,8 @@ class Setup:
     keep: int | None = None
 
     @property
-    def at_rest(self) -> bool:
-        """Only the end is wanted, so a solver whose end is known need not run."""
+    def wants_only_the_end(self) -> bool:
+        """Then a solver whose end is known need not run."""
         return not self.whole and self.scene.step is None
 
     @cached_property
@@ -101,11 +101,6 @@ class Setup:
     def flat(self) -> bool:
         """The points lie in the plane itself, so a model can be drawn on it."""
         return bool(self.X.shape[1] == 2)
-
-    @property
-    def derived(self) -> bool:
-        """The stage can't read the points to draw straight from the scene."""
-        return self.scene.points is None or self.is_moved or not self.flat
 
     @property
     def names(self) -> dict[str, tuple[str, ...]]:

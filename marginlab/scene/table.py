@@ -7,8 +7,8 @@ version and a migration.
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, fields
-from typing import Any
+from dataclasses import dataclass, field, fields, make_dataclass
+from typing import TYPE_CHECKING, Any
 
 from core.datasets import DATASETS, MARGIN_RANGE, NOISE_RANGE
 from core.features import FEATURE_MAPS
@@ -19,16 +19,11 @@ from marginlab.scene.builtin import TITLES
 from marginlab.scene.kinds import Choice, Kind, Names, Number, Numbers, PointSet, Switch, Word
 from marginlab.scene.limits import MAX_FEATURES, MAX_ROWS
 from marginlab.scene.points import Points
+from marginlab.scene.solvers import SOLVERS, SWEEP
 
 LAMBDA_SLIDER = (1e-6, 100.0)
 MAX_SEED = 2**32 - 1
 MAX_UPDATES = 1_000_000
-SOLVERS = {
-    "smo": "SMO",
-    "ascent": "Coordinate ascent",
-    "subgradient": "Sub-gradient descent",
-    "stochastic": "Stochastic sub-gradient",
-}
 
 
 def _field(default: object, kind: Kind) -> Any:
@@ -40,18 +35,30 @@ def _recipe(name: str, default: object, label: str, *limits: Any, **more: Any) -
     return _field(default, Number(label, *limits, when={"dataset": users}, role="recipe", **more))
 
 
-def _kernel_parameter(name: str, default: float, help: str) -> Any:
+def _kernel_parameter(name: str, help: str = "") -> Any:
+    """Its default is that of the first kernel that has it."""
     known = PARAMETERS[name]
     slider = (known.low, known.high)
     low, high = slider if known.whole else (1e-15, 1e15) if known.log else (-1e6, 1e6)
-    when = {"kernel": tuple(key for key, kind in KERNELS.items() if name in kind.parameters())}
+    users = tuple(key for key, kernel in KERNELS.items() if name in kernel.parameters())
+    when = {"kernel": users}
     kind = Number(known.symbol, low, high, known.whole, slider, known.log, help=help, when=when)
-    return _field(default, kind)
+    return _field(getattr(KERNELS[users[0]], name), kind)
+
+
+# A parameter that is added to `core` gets its field here, with no line of its own below.
+_ADDED = [name for name in PARAMETERS if name not in ("gamma", "degree", "coef0")]
+if TYPE_CHECKING:
+    _AddedParameters = object
+else:
+    _AddedParameters = make_dataclass(
+        "_AddedParameters", [(name, float, _kernel_parameter(name)) for name in _ADDED], frozen=True
+    )
 
 
 # fmt: off
 @dataclass(frozen=True)
-class Scene:
+class Scene(_AddedParameters):
     # The recipe of the points, for as long as `points` is empty.
     dataset: str = _field("separable", Choice("Data set", TITLES, role="recipe"))
     n: int | None = _recipe("n", None, "Points", 2, MAX_ROWS, True, (4, 2000), log=True)
@@ -87,10 +94,11 @@ class Scene:
     hard: bool = _field(False, Switch("Hard margin", help="Allows no point inside the margin"))
     kernel: str = _field("linear", Choice(
         "Kernel", {name: kernel.title for name, kernel in KERNELS.items()}))
-    gamma: float = _kernel_parameter("gamma", 1.0, "A larger γ makes each point's reach shorter")
-    degree: int = _kernel_parameter("degree", 3, "The highest power in the polynomial")
-    coef0: float = _kernel_parameter("coef0", 1.0, "The constant added to γ x·z")
-    solver: str = _field("smo", Choice("Play", SOLVERS | {"sweep": "A sweep of λ"}))
+    gamma: float = _kernel_parameter("gamma", "A larger γ makes each point's reach shorter")
+    degree: int = _kernel_parameter("degree", "The highest power in the polynomial")
+    coef0: float = _kernel_parameter("coef0", "The constant added to γ x·z")
+    solver: str = _field("smo", Choice(
+        "Play", {name: solver.title for name, solver in SOLVERS.items()} | {SWEEP: "A sweep of λ"}))
     compare: bool = _field(False, Switch("PLA's line", role="look"))
     probe: tuple[float, ...] | None = _field(None, Numbers("Probe", 2, 2, role="look"))
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from core.problem import InvalidInput
 from marginlab.lessons.tasks import check_task
+from marginlab.picture import wire
 from marginlab.scene.links import from_file
 from marginlab.scene.setup import Setup
 from marginlab.scene.table import Scene
@@ -39,14 +40,14 @@ def _text(request: Request, name: str) -> str:
 def _picture(request: Request, *, whole: bool) -> object:
     view, setup = _asked(request, whole=whole)
     task = {"task": check_task(request["task"], setup)} if request.get("task") else {}
-    return answer(view, setup) | task
+    return wire.fields(answer(view, setup)) | task
 
 
 def _study(request: Request) -> Iterator[object]:
     reported = time.monotonic()
     for progress in study_of(*_asked(request)):
         if progress.done == progress.total or time.monotonic() - reported > REPORT_SECONDS:
-            yield {**vars(progress), "panel": progress.panel()}
+            yield progress.report()
             reported = time.monotonic()
 
 

@@ -1,6 +1,6 @@
 """An answer: a pure function from a page and a scene to what the stage shows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from hashlib import blake2b
 from html import escape
@@ -9,38 +9,43 @@ from typing import Any
 import numpy as np
 
 from core.problem import InvalidInput
-from marginlab.picture import blocks, marks
-from marginlab.picture.frames import Picture, saying
+from marginlab.picture import blocks
+from marginlab.picture.frames import Answer, Kept, Moved, Picture, message
+from marginlab.picture.marks import Mark, pair
 from marginlab.scene.links import to_link
 from marginlab.scene.setup import Setup
+from marginlab.views.timeline import Timeline
 from marginlab.views.view import NoRun, Progress, Study, View
 
 NO_POINTS = "The plane is empty: click to place a point, and shift-click for the other class."
 
 
-def answer(view: View[Any], setup: Setup) -> dict[str, Any]:
+def answer(view: View[Any], setup: Setup) -> Answer:
     link = to_link(replace(setup.scene, step=None))  # the player adds the step that it is at
     setup = on_page(view, setup)
-    picture = _drawn(view, setup)
-    if setup.scene.tab == "points":
-        picture.panel = [[blocks.POINTS]]
-    study = view.studies.get(setup.scene.tab) if picture.ready else None
-    about = {
-        "link": link,
-        "tab": setup.scene.tab,
-        "study": study and _study_key(study, setup),
-        "locked": not setup.flat,
-        "axes": setup.features if setup.flat else _projection_axes(setup),
-        "classes": _class_titles(setup),
-        "kept": setup.names
-        | ({"gap": setup.gap.tolist()} if setup.scene.squeeze and setup.flat else {}),
-        "moved": _moved(setup) if setup.is_moved and setup.flat else None,
-        "defaults": {"n": len(setup.y)},
-        "points": np.column_stack([setup.on_plane(setup.X), setup.y]).ravel()
-        if setup.derived
-        else None,
-    }
-    return {name: value for name, value in (vars(picture) | about).items() if value is not None}
+    scene, names = setup.scene, setup.names
+    picture, run = _drawn(view, setup)
+    if scene.tab == "points":
+        picture = replace(picture, panel=[[blocks.Points("points")]])
+    study = view.studies.get(scene.tab) if run else None
+    as_in_scene = scene.points is not None and setup.flat and not setup.is_moved
+    gap = pair(setup.gap) if scene.squeeze and setup.flat else None
+    return Answer(
+        **vars(picture),
+        at=run.index_at(scene.step) if run and setup.whole else 0,
+        whole=not run or (len(picture.frames) == len(run.states) and not run.end_only),
+        steps=0 if not run else None if run.end_only else run.states[-1].t,
+        link=link,
+        tab=scene.tab,
+        study=_study_key(study, setup) if study else None,
+        locked=not setup.flat,
+        axes=_axis_titles(setup),
+        classes=_class_titles(setup),
+        points=None if as_in_scene else np.column_stack([setup.on_plane(setup.X), setup.y]),
+        kept=Kept(names.get("features"), names.get("classes"), gap),
+        moved=_moved(setup) if setup.is_moved and setup.flat else None,
+        defaults={"n": len(setup.y)},
+    )
 
 
 def study_of(view: View[Any], setup: Setup) -> Iterator[Progress]:
@@ -56,46 +61,55 @@ def on_page(view: View[Any], setup: Setup) -> Setup:
     return replace(setup, scene=replace(setup.scene, tab=tab, **view.fixed))
 
 
-def _drawn(view: View[Any], setup: Setup) -> Picture:
+def _drawn(view: View[Any], setup: Setup) -> tuple[Picture, Timeline[Any] | None]:
+    """The picture, and the run if it shows one."""
     if not len(setup.y):
-        return saying(NO_POINTS)
+        return message(NO_POINTS), None
     try:
-        picture = view.draw(setup, view.run(setup))
+        run = view.run(setup)
+        picture = view.draw(setup, run)
     except NoRun as obstacle:
-        picture = obstacle.picture
+        picture, run = obstacle.picture, None
     except InvalidInput as error:
-        return saying(escape(str(error)))
-    if not setup.flat:
-        for drawn in (picture.marks, *(frame.marks for frame in picture.frames)):
-            drawn[:] = [mark for mark in drawn if mark["kind"] in marks.ON_POINTS]
-        picture.probe = None
-        d = setup.X.shape[1]
-        picture.legend = (
-            f"<b>A projection.</b> The model uses {f'all {d} features' if d > 1 else 'one feature'}"
-            ", so its boundary is not a line on this plane."
-        )
-    return picture
+        return message(escape(str(error))), None
+    return picture if setup.flat else _projected(setup, picture), run if picture.ready else None
 
 
-def _moved(setup: Setup) -> dict[str, object]:
-    """What the stage needs to edit the points underneath Squeeze and Shift."""
-    positive, negative = setup.offsets(np.array([1.0, -1.0])).tolist()
-    rows = np.column_stack([setup.unmoved.X, setup.y]).ravel()
+def _projected(setup: Setup, picture: Picture) -> Picture:
+    """Any page's picture, less what is only true of points that lie in the plane."""
+
+    def still_true(marks: Sequence[Mark]) -> list[Mark]:
+        return [mark for mark in marks if mark.shows_on_projection]
+
+    d = setup.X.shape[1]
+    legend = (
+        f"<b>A projection.</b> The model uses {f'all {d} features' if d > 1 else 'one feature'}"
+        ", so its boundary is not a line on this plane."
+    )
+    frames = [replace(frame, marks=still_true(frame.marks)) for frame in picture.frames]
+    return replace(
+        picture, frames=frames, marks=still_true(picture.marks), legend=legend, probe=None
+    )
+
+
+def _moved(setup: Setup) -> Moved:
+    positive, negative = map(pair, setup.offsets(np.array([1.0, -1.0])))
+    rows = np.column_stack([setup.unmoved.X, setup.y])
     return {"from": rows, "positive": positive, "negative": negative}
 
 
-def _class_titles(setup: Setup) -> list[str]:
+def _class_titles(setup: Setup) -> tuple[str, str]:
     positive, negative = setup.names.get("classes") or ("", "")
-    return [
+    return (
         "+1" if positive in ("", "1", "+1") else f"+1 {positive}",
         "−1" if negative in ("", "-1", "−1") else f"−1 {negative}",
-    ]
+    )
 
 
-def _projection_axes(setup: Setup) -> list[str]:
-    if setup.X.shape[1] == 1:
-        return [setup.features[0], ""]
-    return [f"projection: {nth} principal axis" for nth in ("first", "second")]
+def _axis_titles(setup: Setup) -> tuple[str, str]:
+    if setup.X.shape[1] > 2:
+        return "projection: first principal axis", "projection: second principal axis"
+    return setup.features[0], setup.features[1] if setup.flat else ""
 
 
 def _study_key(study: Study, setup: Setup) -> str:

@@ -5,8 +5,8 @@ import numpy as np
 import core
 from core.problem import EPS
 from core.rounding import snapped
-from marginlab.picture import marks
-from marginlab.picture.frames import Mark, saying
+from marginlab.picture.frames import message
+from marginlab.picture.marks import Glow, Mark, Polygon, Spot, pair
 from marginlab.picture.words import key, label, tint, vector
 from marginlab.scene.limits import check_size
 from marginlab.scene.setup import Setup
@@ -29,7 +29,7 @@ def no_run(
     setup: Setup, call: Call, evidence: core.NotSeparable, headline: str, advice: str = ""
 ) -> NoRun:
     reason, drawn = obstacle(setup, evidence)
-    picture = saying(f"<b>{headline}:</b> {reason}.{advice}", drawn, HULL_LEGEND)
+    picture = message(f"<b>{headline}:</b> {reason}.{advice}", drawn, HULL_LEGEND)
     return NoRun(f"{headline}, so there is no run or model to export.", call, picture)
 
 
@@ -39,17 +39,17 @@ def obstacle(setup: Setup, evidence: core.NotSeparable) -> tuple[str, list[Mark]
     if clash := _one_spot_both_labels(setup):
         i, j = clash
         reason = f"points {i + 1} and {j + 1} share one spot and have opposite labels"
-        return reason, [marks.glow(clash, "wrong"), marks.spot(setup.X[i], "wrong", "both labels")]
+        return reason, [Glow(clash, "wrong"), Spot(pair(setup.X[i]), "wrong", "both labels")]
     if evidence.point is None:
-        return "the classes' hulls overlap in the feature space", [marks.glow(witnesses, "wrong")]
+        return "the classes' hulls overlap in the feature space", [Glow(witnesses, "wrong")]
     if not setup.flat:
-        return "the classes' convex hulls overlap", [marks.glow(witnesses, "wrong")]
+        return "the classes' convex hulls overlap", [Glow(witnesses, "wrong")]
     positive, negative, both = core.hull_overlap(setup.X, setup.y)
-    drawn = [
-        marks.polygon(positive, "positive", 0.07, width=1.2),
-        marks.polygon(negative, "negative", 0.07, width=1.2),
-        marks.polygon(both, "wrong", 0.2, width=1.2 if len(both) > 2 else 5),
-        marks.spot(evidence.point, "wrong", "in both hulls"),
+    drawn: list[Mark] = [
+        Polygon(positive, "positive", 0.07, width=1.2),
+        Polygon(negative, "negative", 0.07, width=1.2),
+        Polygon(both, "wrong", 0.2, width=1.2 if len(both) > 2 else 5),
+        Spot(pair(evidence.point), "wrong", "in both hulls"),
     ]
     spot = snapped(evidence.point, 16 * EPS * np.abs(setup.X).max(axis=0))
     return f"{tint('wrong', vector(spot, 3))} lies in both classes' hulls", drawn

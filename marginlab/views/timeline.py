@@ -1,7 +1,7 @@
 """A page's run, before it is drawn. The plane, the words, the tabs and the exports all read it."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any, Generic, TypeVar
@@ -17,14 +17,14 @@ R = TypeVar("R", bound=Result, covariant=True)
 
 @dataclass(frozen=True)
 class Call:
-    """`core.<function>(X, y, **options)`. The page runs it, and the exported code spells it."""
+    """`function(X, y, **options)`. The page runs it, and the exported code spells it."""
 
-    function: str
+    function: Callable[..., Any]
     options: Mapping[str, Any] = field(default_factory=dict)
     solver: str = ""  # its name in a trace
 
     def on(self, setup: Setup) -> Any:
-        return getattr(core, self.function)(setup.X, setup.y, **self.options)
+        return self.function(setup.X, setup.y, **self.options)
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,10 @@ class Timeline(Generic[R]):
         """Where the player stands at a scene's step."""
         last = len(self.states) - 1
         return last if step is None else bisect_left(self.states, step, hi=last, key=lambda s: s.t)
+
+    def shown(self, setup: Setup) -> Sequence[State[R]]:
+        """The states to draw: all of them, or only the scene's if no more are wanted."""
+        return self.states if setup.whole else [self.states[self.index_at(setup.scene.step)]]
 
     @property
     def last(self) -> R:

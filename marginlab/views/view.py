@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
-import numpy as np
-
 from core.problem import InvalidInput
-from marginlab.picture.frames import Frame, Panel, Picture
+from marginlab.picture.blocks import Panel
+from marginlab.picture.frames import Picture, StudyReport
 from marginlab.scene.setup import Setup
 from marginlab.views.controls import Control
-from marginlab.views.timeline import Call, R, State, Timeline
+from marginlab.views.timeline import Call, Timeline
 
 
 @dataclass
@@ -20,6 +19,9 @@ class Progress:
     panel: Callable[[], Panel]
     done: int
     total: int
+
+    def report(self) -> StudyReport:
+        return StudyReport(self.panel(), self.done, self.total)
 
 
 @dataclass(frozen=True)
@@ -61,19 +63,6 @@ class NoRun(InvalidInput):
         self.call, self.picture = call, picture
 
 
-def draw_frames(setup: Setup, run: Timeline[R], draw: Callable[[State[R]], Frame]) -> Picture:
-    """Draws all the states, or only the scene's if no more are wanted."""
-    if run.end_only:
-        return Picture([draw(run.states[-1])], whole=False, steps=None)
-    at, frames = run.index_at(setup.scene.step), []
-    for state in run.states if setup.whole else [run.states[at]]:
-        frame = draw(state)
-        frame.t = frame.cursors["t"] = state.t
-        frames.append(frame)
-    whole = len(frames) == len(run.states)
-    return Picture(frames, at if setup.whole else 0, whole, run.states[-1].t)
-
-
 def frames_for(setup: Setup, most: int) -> int:
     """How many frames to keep. Each has numbers for every point, so large sets get fewer."""
-    return setup.keep or int(np.clip(1000 * most // len(setup.y), 16, most))
+    return setup.keep or min(max(1000 * most // len(setup.y), 16), most)

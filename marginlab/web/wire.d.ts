@@ -1,20 +1,38 @@
-// The shapes of a picture, as marginlab/picture/ makes them.
+// Generated from marginlab/picture/ by `python -m tests.app.wire_types`. Edit the Python instead.
 
-interface Mark {
-  kind: string;
-  id?: string;
-  /** Where the mark's numbers start from as its frame comes in. */
-  enter?: Record<string, any>;
-  /** The part of the change between frames in which it moves. */
-  during?: Pair;
-  [property: string]: any;
+/** A trace or a layout, in Plotly's own schema. */
+type PlotlyObject = Record<string, any>;
+
+interface Picture {
+  frames: Frame[];
+  marks: Mark[];
+  legend: string;
+  panel: Block[][];
+  notes: Record<string, string>;
+  reciprocals: Record<string, Reciprocal>;
+  pick?: PointPick;
+  probe?: string;
+  pace?: number;
+  ready: boolean;
+  at: number;
+  whole: boolean;
+  steps?: number;
+  link?: string;
+  tab: string;
+  study?: string;
+  locked: boolean;
+  axes: [string, string];
+  classes: [string, string];
+  points?: Packed;
+  kept: Kept;
+  moved?: Moved;
+  defaults: Record<string, number>;
 }
 
-interface Column {
-  title: string;
-  values: Packed | string[];
-  /** Words for the values 0, 1, 2 and so on. */
-  names?: string[];
+interface Progress {
+  panel: Block[][];
+  done: number;
+  total: number;
 }
 
 interface Frame {
@@ -23,65 +41,276 @@ interface Frame {
   formula: string;
   facts: string;
   marks: Mark[];
-  columns: Column[];
+  columns: TableColumn[];
   cursors: Record<string, number>;
-  /** Values for controls to show in place of the scene's. */
-  shows: Scene;
+  shows: Record<string, number>;
   captions: Record<string, string>;
-  /** For each chart's id and trace number, the properties that this frame changes. */
-  traces: Record<string, Record<string, object>>;
-  /** Blocks that are about this step alone. */
+  traces: Record<string, Record<number, PlotlyObject>>;
   panel: Block[][];
 }
 
-interface Block {
-  kind: "chart" | "table" | "text" | "points";
+type Mark =
+  | LineMark
+  | HalvesMark
+  | BandMark
+  | FieldMark
+  | ArrowMark
+  | SegmentsMark
+  | PolygonMark
+  | CircleMark
+  | SpotMark
+  | HandlesMark
+  | DotsMark
+  | RingsMark
+  | CrossesMark
+  | GlowMark;
+
+type Block = TextBlock | TableBlock | PointsBlock | ChartBlock;
+
+interface Reciprocal {
+  label: string;
+  product: number;
+}
+
+interface PointPick {
+  field: string;
+  label: string;
+  current: number[];
+  keep?: number;
+  urgent: boolean;
+  stepwise: boolean;
+}
+
+interface Kept {
+  features?: string[];
+  classes?: string[];
+  gap?: [number, number];
+}
+
+interface Moved {
+  from: Packed;
+  positive: [number, number];
+  negative: [number, number];
+}
+
+interface TableColumn {
+  title: string;
+  values: Packed | string[];
+  names?: string[];
+}
+
+interface LineMark {
+  kind: "line";
+  id?: string;
+  alpha?: number;
+  enter?: Entrance;
+  during?: [number, number];
+  w: [number, number];
+  b: number;
+  color: string;
+  width: number;
+  dash: boolean;
+  label?: string;
+  along: number;
+}
+
+interface HalvesMark {
+  kind: "halves";
+  id?: string;
+  alpha?: number;
+  enter?: Entrance;
+  during?: [number, number];
+  w: [number, number];
+  b: number;
+}
+
+interface BandMark {
+  kind: "band";
+  id?: string;
+  alpha?: number;
+  enter?: Entrance;
+  during?: [number, number];
+  w: [number, number];
+  b: number;
+  color: string;
+}
+
+interface FieldMark {
+  kind: "field";
+  id?: string;
+  alpha?: number;
+  enter?: Entrance;
+  during?: [number, number];
+  values: Packed;
+  columns: number;
+  box: number[];
+  contours: Contour[];
+  shaded: boolean;
+}
+
+interface ArrowMark {
+  kind: "arrow";
+  id?: string;
+  alpha?: number;
+  enter?: Entrance;
+  during?: [number, number];
+  start: [number, number];
+  end: [number, number];
+  color: string;
+  label?: string;
+  width: number;
+  along: number;
+  side: number;
+  both: boolean;
+}
+
+interface SegmentsMark {
+  kind: "segments";
+  id?: string;
+  alpha?: number;
+  enter?: Entrance;
+  during?: [number, number];
+  xy: Packed;
+  color: string;
+  width: number;
+}
+
+interface PolygonMark {
+  kind: "polygon";
+  id?: string;
+  alpha?: number;
+  enter?: Entrance;
+  during?: [number, number];
+  xy: Packed;
+  color: string;
+  fill: number;
+  width: number;
+}
+
+interface CircleMark {
+  kind: "circle";
+  id?: string;
+  alpha?: number;
+  enter?: Entrance;
+  during?: [number, number];
+  at: [number, number];
+  radius: number;
+  color: string;
+  width: number;
+  dash: boolean;
+}
+
+interface SpotMark {
+  kind: "spot";
+  id?: string;
+  alpha?: number;
+  enter?: Entrance;
+  during?: [number, number];
+  at: [number, number];
+  color: string;
+  label: string;
+}
+
+interface HandlesMark {
+  kind: "handles";
+  id?: string;
+  alpha?: number;
+  enter?: Entrance;
+  during?: [number, number];
+  field: string;
+  xy: Packed;
+  color: string;
+  label?: string;
+}
+
+interface DotsMark {
+  kind: "dots";
+  id?: string;
+  alpha?: number;
+  enter?: Entrance;
+  during?: [number, number];
+  xy: Packed;
+  color: string;
+  square: boolean;
+}
+
+interface RingsMark {
+  kind: "rings";
+  id?: string;
+  alpha?: number;
+  enter?: Entrance;
+  during?: [number, number];
+  indices: Packed | number[];
+  color: string;
+  size: number;
+  sizes?: Packed;
+  labels?: string[];
+}
+
+interface CrossesMark {
+  kind: "crosses";
+  id?: string;
+  alpha?: number;
+  enter?: Entrance;
+  during?: [number, number];
+  indices: Packed;
+}
+
+interface GlowMark {
+  kind: "glow";
+  id?: string;
+  alpha?: number;
+  enter?: Entrance;
+  during?: [number, number];
+  indices: Packed | number[];
+  color: string;
+}
+
+interface TextBlock {
+  kind: "text";
   id: string;
   html: string;
-  label: string;
-  figure: { data: any[]; layout: any };
-  cursor: { x?: string; y?: string };
-  columns: Column[];
+}
+
+interface TableBlock {
+  kind: "table";
+  id: string;
+  columns: TableColumn[];
   steps: number[];
 }
 
-interface Picture {
-  frames: Frame[];
-  at: number;
-  whole: boolean;
-  steps?: number;
-  marks: Mark[];
-  legend: string;
-  panel: Block[][];
-  notes: Record<string, string>;
-  reciprocals: Record<string, { label: string; product: number }>;
-  pick?: {
-    field: string;
-    label: string;
-    keep?: number;
-    current: number[];
-    urgent: boolean;
-    stepwise: boolean;
-  };
-  probe?: string;
-  study?: string;
-  link?: string;
-  points?: Packed;
-  locked: boolean;
-  pace?: number;
-  tab: string;
-  /** The fields that go with `points`, to keep when they are edited. */
-  kept: Scene;
-  /** The points before Squeeze and Shift, and how far those carry each class. */
-  moved?: { from: Packed; positive: Pair; negative: Pair };
-  /** Values for fields whose default depends on the scene. */
-  defaults: Scene;
-  axes: [string, string];
-  classes: [string, string];
+interface PointsBlock {
+  kind: "points";
+  id: string;
 }
 
-interface Progress {
-  panel: Block[][];
-  done: number;
-  total: number;
+interface ChartBlock {
+  kind: "chart";
+  id: string;
+  html: string;
+  figure: Figure;
+  cursor: Cursor;
+}
+
+interface Entrance {
+  alpha?: number;
+  end?: [number, number];
+}
+
+interface Contour {
+  level: number;
+  color: string;
+  width: number;
+  dash: boolean;
+  label?: string;
+}
+
+interface Figure {
+  data: PlotlyObject[];
+  layout: PlotlyObject;
+}
+
+interface Cursor {
+  x?: string;
+  y?: string;
 }

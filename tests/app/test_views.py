@@ -114,7 +114,7 @@ def test_an_update_shows_its_own_numbers_tip_to_tail():
     ]
     (update,), (w,) = marks(picture, "arrow", color="update"), marks(picture, "arrow", color="w")
     assert (update["start"], update["end"], w["end"]) == ([3, 3], [2, 2], [2, 2])
-    assert marks(picture, "glow")[0]["indices"].tolist() == [2]
+    assert marks(picture, "glow")[0]["indices"] == [2]
 
 
 @pytest.mark.parametrize("page", ["perceptron", "bound", "svm", "solvers", "kernels", "risk"])

@@ -82,5 +82,5 @@ class Visitor:
         self.page.wait_for_function(
             """!document.querySelector("[data-study=waiting], [data-study=running]")
             && [...document.querySelectorAll(".figure")]
-              .every((figure) => figure._fullLayout || !figure.checkVisibility())"""
+              .every((figure) => figure.layout || !figure.checkVisibility())"""
         )

@@ -7,8 +7,8 @@ import numpy as np
 
 from core.experiments import MarginSweep, UpdateCounts, margin_sweep, updates_over_orders
 from core.steps import counted
-from marginlab.picture import blocks
-from marginlab.picture.frames import Block, Panel
+from marginlab.picture import charts
+from marginlab.picture.blocks import Block, Panel, Text
 from marginlab.picture.words import key, lines, num
 from marginlab.scene.setup import Setup
 from marginlab.views.view import Progress, Study
@@ -43,32 +43,32 @@ def _panel(counts: UpdateCounts, sweep: MarginSweep) -> Panel:
     else:
         ratio = num(counts.bound / max(worst, 1), 2)
         summary += f"The best bound is {ratio} times the worst: a guarantee, and no forecast."
-    return [[blocks.text("forecast", lines(summary))], [_histogram(counts), _sweep(sweep)]]
+    return [[Text("forecast", lines(summary))], [_histogram(counts), _sweep(sweep)]]
 
 
 def _histogram(counts: UpdateCounts) -> Block:
     end = max(1.3 * counts.bound, 2.0)
     # Bars of whole numbers: one each at first, and then growing with the log axis.
     edges = np.unique(np.round(np.geomspace(1, end + 1, 60))) - 0.5
-    bars = [blocks.histogram(counts.updates, edges, "w")]
-    x, y = blocks.axis("updates T", log=True, span=[0.5, end]), blocks.axis(rangemode="tozero")
+    bars = [charts.histogram(counts.updates, edges, "w")]
+    x, y = charts.axis("updates T", log=True, span=[0.5, end]), charts.axis(from_zero=True)
     caption = key("patch", "w", "orders of your points") + _BOUND
-    rules = [blocks.rule(counts.bound, "bound")]
-    return blocks.chart("Updates over many orders", caption, bars, x, y, shapes=rules)
+    rules = [charts.vertical_line(counts.bound, "bound")]
+    return charts.chart("Updates over many orders", caption, bars, x, y, shapes=rules)
 
 
 def _sweep(sweep: MarginSweep) -> Block:
     low, middle, high = np.percentile(sweep.updates, [0, 50, 100], axis=1)
     traces = [
-        blocks.curve(sweep.margins, low, "w", width=0),
-        blocks.curve(sweep.margins, high, "w", width=0, fill="tonexty", fillcolor="@w/0.2"),
-        blocks.curve(sweep.margins, middle, "w"),
-        blocks.curve(sweep.margins, sweep.bounds, "bound", dash="dash"),
+        charts.curve(sweep.margins, low, "w", width=0),
+        charts.curve(sweep.margins, high, "w", width=0, fill="w/0.2"),
+        charts.curve(sweep.margins, middle, "w"),
+        charts.curve(sweep.margins, sweep.bounds, "bound", dash="dash"),
     ]
     spent = "" if sweep.converged.all() else ", some cut off"
     caption = key("line", "w", f"$T$ on generated sets{spent}") + _BOUND
-    x, y = blocks.axis("margin", log=True), blocks.axis(log=True)
-    return blocks.chart("Updates and the bound against the margin", caption, traces, x, y)
+    x, y = charts.axis("margin", log=True), charts.axis(log=True)
+    return charts.chart("Updates and the bound against the margin", caption, traces, x, y)
 
 
 FORECAST = Study(

@@ -6,20 +6,24 @@ import core
 from core.model import LinearModel
 from core.problem import EPS, Floats, augmented
 from core.proof import proof_along
+from core.risk import misclassified
 from core.rounding import snapped
 from core.solvers.perceptron import PerceptronStep
 from core.steps import counted
-from marginlab.picture import marks
-from marginlab.picture.frames import Frame, Mark, Picture, saying
+from marginlab.picture import marks, placing
+from marginlab.picture.blocks import Panel
+from marginlab.picture.frames import Frame, Picture, message
+from marginlab.picture.marks import Mark
 from marginlab.picture.words import enough_digits, key, lines, num, squared, tint
 from marginlab.scene.setup import Setup
 from marginlab.views import obstacles
 from marginlab.views.bound import proof_charts, space
 from marginlab.views.bound.forecast import FORECAST
 from marginlab.views.controls import Action, Only
-from marginlab.views.perceptron.page import FORGET_PICKS, ending, pick_of, pla_run, update_frame
-from marginlab.views.timeline import Call, State, Timeline
-from marginlab.views.view import View, draw_frames
+from marginlab.views.perceptron.page import FORGET_PICKS, last_sentence, mistake_pick, pla_run
+from marginlab.views.perceptron.updates import Update
+from marginlab.views.timeline import Call, Timeline
+from marginlab.views.view import View
 
 LEGEND = (
     key("line", "ink", "PLA's line")
@@ -33,7 +37,7 @@ LEGEND = (
 def bounded_run(setup: Setup) -> Timeline[PerceptronStep]:
     if isinstance(setup.bound, core.NotSeparable):
         headline = "There is no bound, as no line separates these points"
-        raise obstacles.no_run(setup, Call("mistake_bound"), setup.bound, headline)
+        raise obstacles.no_run(setup, Call(core.mistake_bound), setup.bound, headline)
     return pla_run(setup, frames=300)
 
 
@@ -43,7 +47,8 @@ def draw(setup: Setup, run: Timeline[PerceptronStep]) -> Picture:
     if (own := _own_separator(setup)) is None:
         return _proof(setup, run, best, best)
     separator, scores = own
-    if (scores > 0).all():
+    wrong = np.flatnonzero(misclassified(scores))
+    if not wrong.size:
         return _proof(setup, run, core.mistake_bound(setup.X, setup.y, separator=separator), best)
     fault = f"gets {counted(int((scores < 0).sum()), 'point')} wrong"
     if scores.min() == 0:
@@ -51,8 +56,8 @@ def draw(setup: Setup, run: Timeline[PerceptronStep]) -> Picture:
     sentence = (
         f"<b>Your line {fault}</b>, so it gives no bound: drag it into the gap between the classes."
     )
-    drawn = [*_separator_marks(setup, separator), marks.crosses(np.flatnonzero(scores <= 0))]
-    return saying(sentence, drawn, LEGEND)
+    drawn = [*_separator_marks(setup, separator), marks.Crosses(wrong)]
+    return message(sentence, drawn, LEGEND)
 
 
 def _proof(
@@ -63,33 +68,29 @@ def _proof(
     proof = proof_charts.at_rate(proof_along(steps, bound, rate=rate), rate)
     svm = core.fit_svm(setup.X, setup.y, 0) if setup.y.min() < setup.y.max() else None
     formula = lines(_quotient(bound, best), _contrast(bound, svm))
+    verdict = last_sentence(setup, run, tint("bound", num(bound.updates)))
 
-    def frame(state: State[PerceptronStep]) -> Frame:
-        step = state.result
-        k = int(np.searchsorted(proof.t, step.t))
-        shown = update_frame(setup, step)
-        shown.marks = [
-            mark for mark in shown.marks if mark["kind"] != "arrow" and "dash" not in mark
-        ]
-        shown.formula, shown.facts = formula, ""
-        if step is run.last:
-            shown.says = ending(setup, run, tint("bound", num(bound.updates)))
-        if tab == "proof":
-            shown.captions = proof_charts.captions(proof, k, rate)
-        elif tab == "walk" and setup.flat:
-            shown.traces[space.WALK] = space.walk_so_far(steps, k)
-        return shown
+    def frame(step: PerceptronStep) -> Frame:
+        update, k = Update(setup, step), int(proof.t.searchsorted(step.t))
+        return Frame(
+            step.t,
+            verdict if step is run.last else update.sentence(),
+            formula,
+            marks=update.marks(arrows=False),
+            captions=proof_charts.captions(proof, k, rate) if tab == "proof" else {},
+            traces=space.walk_so_far(steps, k) if tab == "walk" and setup.flat else {},
+        )
 
-    picture = draw_frames(setup, run, frame)
-    picture.marks = _bound_marks(setup, bound)
+    drawn = _bound_marks(setup, bound)
     if svm:
-        picture.marks.append(marks.boundary(setup, svm.model, "muted", width=1.5, dash=True))
-    picture.legend, picture.pick = LEGEND, pick_of(setup, run)
+        drawn.append(marks.boundary(setup, svm.model, "muted", width=1.5, dash=True))
+    panel: Panel = []
     if tab == "proof":
-        picture.panel = proof_charts.proof_panel(proof)
+        panel = proof_charts.proof_panel(proof)
     elif tab in ("space", "walk"):
-        picture.panel = space.space_panel(setup, bound, steps)
-    return picture
+        panel = space.space_panel(setup, bound, steps)
+    frames = [frame(state.result) for state in run.shown(setup)]
+    return Picture(frames, drawn, LEGEND, panel, pick=mistake_pick(setup, run))
 
 
 def _quotient(bound: core.Bound, best: core.Bound) -> str:
@@ -136,9 +137,10 @@ def _separator_marks(setup: Setup, separator: Floats) -> list[Mark]:
     line = LinearModel(separator[:-1], -separator[-1])
     if not setup.flat or not line.w.any():
         return []
-    foot, along = marks.foot_and_along(setup.viewport, line)
-    places = setup.scene.separator or np.array([foot - 0.36 * along, foot + 0.36 * along])
-    return [marks.line(line, "bound"), marks.handles("separator", places, "bound")]
+    foot, along = placing.foot_and_along(setup.viewport, line)
+    places = setup.scene.separator or [foot - 0.36 * along, foot + 0.36 * along]
+    handles = marks.Handles("separator", np.array(places), "bound")
+    return [marks.Line(*marks.equation(line), "bound"), handles]
 
 
 def _bound_marks(setup: Setup, bound: core.Bound) -> list[Mark]:
@@ -146,13 +148,13 @@ def _bound_marks(setup: Setup, bound: core.Bound) -> list[Mark]:
     within = LinearModel(w_f.w / bound.rho, w_f.b / bound.rho)
     farthest = setup.X[bound.farthest[0]]
     return [
-        marks.band(within, "bound"),
+        marks.Band(*marks.equation(within), "bound", id="band"),
         # The plane of the points cuts the sphere of radius R in this circle.
-        marks.circle([0, 0], float(np.linalg.norm(farthest)), "pocket", width=1.2, dash=True),
-        marks.arrow([0, 0], farthest, "pocket", "", width=1.5),
+        marks.Circle((0, 0), float(np.linalg.norm(farthest)), "pocket", width=1.2, dash=True),
+        marks.Arrow((0, 0), marks.pair(farthest), "pocket", width=1.5),
         *_separator_marks(setup, bound.separator),
-        marks.rings(bound.farthest, "pocket", labels=[f"R = {num(bound.radius)}"]),
-        marks.rings(bound.nearest, "wrong", labels=[f"ρ = {num(bound.rho)}"], size=0.2),
+        marks.Rings(bound.farthest, "pocket", labels=[f"R = {num(bound.radius)}"]),
+        marks.Rings(bound.nearest, "wrong", labels=[f"ρ = {num(bound.rho)}"], size=0.2),
     ]
 
 

@@ -6,14 +6,15 @@ import numpy as np
 
 from core.problem import Floats
 from core.proof import Proof
-from marginlab.picture import blocks
-from marginlab.picture.frames import Block, Panel
+from marginlab.picture import charts
+from marginlab.picture.blocks import Block, Panel, Plotly
 from marginlab.picture.words import key, lines, num, tint
 
 ALIGNMENT = "Alignment with w_f above tρ"
 LENGTH = "Squared length under tR²"
 COSINE = "The cosine between its bound and 1"
 COUNT = "Updates against the bound"
+_ALLOWED = "bound/0.13"  # the colour of the region that an inequality allows
 
 COSINE_KEYS = key("line", "w", "cos($w_f$, $w̃_t$)") + key(
     "dash", "bound", "its floor √$t$·$ρ$/$R$, which meets 1 at $R$²/$ρ$²"
@@ -35,28 +36,26 @@ def cosine_chart(proof: Proof, caption: str = COSINE_KEYS, *, titled: bool = Tru
     """On a log axis, a run of 7 updates and a bound of 100,000 can both be read."""
     end = proof.most_updates
     t = np.geomspace(1, end, 80)
-    few: blocks.Trace = (
-        {"mode": "lines+markers", "marker": {"size": 5}} if len(proof.t) < 40 else {}
-    )
     traces = [
-        blocks.curve([1, end], [1, 1], "bound", width=1.5, hoverinfo="skip"),
-        blocks.curve(t, np.sqrt(t / end), "bound", dash="dash", width=2, **_ALLOWED),
-        blocks.curve(proof.t[1:], proof.cosine[1:], "w", follows="t", **few),
+        charts.curve([1, end], [1, 1], "bound", width=1.5, hover=False),
+        charts.curve(t, np.sqrt(t / end), "bound", dash="dash", width=2, fill=_ALLOWED),
+        charts.curve(proof.t[1:], proof.cosine[1:], "w", follows="t", dots=len(proof.t) < 40),
     ]
     x = _log_t("updates t (log scale)" if titled else "", end)
-    return blocks.chart(COSINE, caption, traces, x, blocks.axis(span=[0, 1.05]), cursor="t")
+    return charts.chart(COSINE, caption, traces, x, charts.axis(span=[0, 1.05]), cursor="t")
 
 
 def proof_panel(proof: Proof) -> Panel:
     def against(name: str, real: Floats, limit: Floats, side: Floats) -> Block:
         """`side` is the far edge of the region that the inequality allows."""
         traces = [
-            blocks.curve(proof.t, side, "bound", width=0, hoverinfo="skip"),
-            blocks.curve(proof.t, limit, "bound", dash="dash", width=2, follows="t", **_ALLOWED),
-            blocks.curve(proof.t, real, "w", follows="t"),
+            charts.curve(proof.t, side, "bound", width=0, hover=False),
+            charts.curve(proof.t, limit, "bound", dash="dash", width=2, follows="t", fill=_ALLOWED),
+            charts.curve(proof.t, real, "w", follows="t"),
         ]
-        x = blocks.axis(span=[0, max(1, proof.t[-1])], tickformat=",d", **_whole_ticks(proof.t[-1]))
-        return blocks.chart(name, "", traces, x, blocks.axis(rangemode="tozero"), cursor="t")
+        last = max(1, proof.t[-1])
+        x = charts.axis(span=[0, last], tick_format=",d", tick_step=1 if last < 6 else None)
+        return charts.chart(name, "", traces, x, charts.axis(from_zero=True), cursor="t")
 
     ceiling = np.full(len(proof.t), 1.1 * proof.alignment.max())
     return [
@@ -66,10 +65,6 @@ def proof_panel(proof: Proof) -> Panel:
         ],
         [cosine_chart(proof, "", titled=False), _count_chart(proof)],
     ]
-
-
-_ROOM = {"l": 50, "r": 12, "t": 8, "b": 22}
-_ALLOWED: blocks.Trace = {"fill": "tonexty", "fillcolor": "@bound/0.13"}
 
 
 def captions(proof: Proof, k: int, rate: float) -> dict[str, str]:
@@ -103,16 +98,12 @@ def captions(proof: Proof, k: int, rate: float) -> dict[str, str]:
 def _count_chart(proof: Proof) -> Block:
     end, t = proof.most_updates, proof.t[1:]
     traces = [
-        blocks.curve([1, end], [1, 1], "bound/0.45", width=16),
-        blocks.curve(t, 0 * t, "w", width=16, follows="t"),
+        charts.curve([1, end], [1, 1], "bound/0.45", width=16),
+        charts.curve(t, 0 * t, "w", width=16, follows="t"),
     ]
-    y = blocks.axis(span=[-0.7, 1.7], tickvals=[0, 1], ticktext=["T", "R²/ρ²"], zeroline=False)
-    return blocks.chart(COUNT, "", traces, _log_t("", end), y, cursor="t", margin=_ROOM)
+    y = charts.axis(span=[-0.7, 1.7], ticks={0: "T", 1: "R²/ρ²"}, zero_line=False)
+    return charts.chart(COUNT, "", traces, _log_t("", end), y, cursor="t", left=50)
 
 
-def _log_t(title: str, end: float) -> blocks.Trace:
-    return blocks.axis(title, log=True, span=[0.93, max(1.12 * end, 2)])
-
-
-def _whole_ticks(last: int) -> blocks.Trace:
-    return {"dtick": 1} if last < 6 else {}
+def _log_t(title: str, end: float) -> Plotly:
+    return charts.axis(title, log=True, span=[0.93, max(1.12 * end, 2)])

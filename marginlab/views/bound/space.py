@@ -7,8 +7,9 @@ import numpy as np
 import core
 from core.problem import Floats, augmented
 from core.solvers.perceptron import PerceptronStep
-from marginlab.picture import blocks, solids
-from marginlab.picture.frames import Block, Panel
+from marginlab.picture import charts, solids
+from marginlab.picture.blocks import Block, Panel, Text
+from marginlab.picture.frames import TraceChanges
 from marginlab.picture.words import key
 from marginlab.scene.setup import Setup
 
@@ -19,16 +20,14 @@ _MOST_POINTS = 2000
 
 def space_panel(setup: Setup, bound: core.Bound, steps: Sequence[PerceptronStep]) -> Panel:
     if not setup.flat:
-        return [
-            [blocks.text("no space", "The augmented space can be drawn for two features only.")]
-        ]
+        return [[Text("no space", "The augmented space can be drawn for two features only.")]]
     return [[_walk(setup, bound, steps) if setup.scene.tab == "walk" else _points(setup, bound)]]
 
 
-def walk_so_far(steps: Sequence[PerceptronStep], k: int) -> dict[str, blocks.Trace]:
+def walk_so_far(steps: Sequence[PerceptronStep], k: int) -> TraceChanges:
     """The changes to the walk's first two traces at the k-th kept step."""
     trail = np.array([step.weights for step in steps[max(0, k - 60) : k + 1]])
-    return {"0": blocks.xyz(*trail.T), "1": blocks.xyz(*np.array([0 * trail[-1], trail[-1]]).T)}
+    return {WALK: {0: charts.xyz(*trail.T), 1: charts.xyz(*np.array([0 * trail[-1], trail[-1]]).T)}}
 
 
 def _points(setup: Setup, bound: core.Bound) -> Block:
@@ -40,14 +39,16 @@ def _points(setup: Setup, bound: core.Bound) -> Block:
     feet = nearest - np.outer(nearest @ normal, normal)
     floor = np.column_stack([box[[0, 1, 1, 0], 0], box[[0, 0, 1, 1], 1], np.ones(4)])
     some = slice(None, None, 1 + len(lifted) // _MOST_POINTS)
+    places, y = lifted[some], setup.y[some]
     traces = [
-        blocks.fan(floor, "muted", 0.12),
-        blocks.fan(solids.slice_of(box, normal, 0), "bound"),
-        *blocks.classes(lifted[some], setup.y[some]),
-        blocks.path(np.array([origin, lifted[bound.farthest[0]]]), "pocket"),
-        blocks.path(solids.strokes(np.stack([nearest, feet], axis=1)), "wrong", 7),
-        blocks.path(np.array([origin, normal * box[1].max() / 3]), "bound", 7),
-        blocks.markers(origin[None], "ink", size=7),
+        solids.triangle_fan(floor, "muted", 0.12),
+        solids.triangle_fan(solids.slice_of(box, normal, 0), "bound"),
+        charts.markers(places[y > 0], "positive", "circle"),
+        charts.markers(places[y < 0], "negative", "square"),
+        solids.path(np.array([origin, lifted[bound.farthest[0]]]), "pocket"),
+        solids.path(solids.strokes(np.stack([nearest, feet], axis=1)), "wrong", 7),
+        solids.path(np.array([origin, normal * box[1].max() / 3]), "bound", 7),
+        charts.markers(origin[None], "ink", size=7),
     ]
     # Seen almost along the line, the plane of w_f stands clear between the classes.
     heading = np.arctan2(normal[0], -normal[1]) + 0.2
@@ -56,9 +57,7 @@ def _points(setup: Setup, bound: core.Bound) -> Block:
         f"Each $x̃$ is at height 1. {key('line', 'pocket', '$R$')}"
         f"{key('line', 'wrong', '$ρ$')}{key('patch', 'bound', '$w_f$' + ' and its plane')}"
     )
-    return blocks.space(
-        POINTS, caption, traces, solids.axes(["x₁", "x₂", "1"], box), eye, true=True
-    )
+    return solids.chart(POINTS, caption, traces, ["x₁", "x₂", "1"], box, eye, to_scale=True)
 
 
 def _walk(setup: Setup, bound: core.Bound, steps: Sequence[PerceptronStep]) -> Block:
@@ -66,19 +65,19 @@ def _walk(setup: Setup, bound: core.Bound, steps: Sequence[PerceptronStep]) -> B
     reach = 1.25 * (np.linalg.norm(walk, axis=1).max() or 1)
     rim = reach * cone_edges(setup.y[:, None] * augmented(setup.X), bound.separator)
     traces = [
-        blocks.path(walk, "update", 5),
-        blocks.path(walk[[0, -1]], "w", 8),
-        blocks.path(walk, "muted/0.35", 2),
-        blocks.fan(np.vstack([np.zeros(3), rim, rim[:1]]), "bound", 0.3),
-        blocks.path(np.vstack([rim, rim[:1]]), "bound", 3),
+        solids.path(walk, "update", 5),
+        solids.path(walk[[0, -1]], "w", 8),
+        solids.path(walk, "muted/0.35", 2),
+        solids.triangle_fan(np.vstack([np.zeros(3), rim, rim[:1]]), "bound", 0.3),
+        solids.path(np.vstack([rim, rim[:1]]), "bound", 3),
     ]
     box = solids.box_around(np.vstack([walk, rim]))
     caption = (
         f"PLA ends inside the cone. {key('line', 'w', '$w̃$')}"
         f"{key('line', 'update', 'its walk')}{key('patch', 'bound', 'all separators')}"
     )
-    return blocks.space(
-        WALK, caption, traces, solids.axes(["w₁", "w₂", "w₀"], box), (1, -1.1, 0.5), true=True
+    return solids.chart(
+        WALK, caption, traces, ["w₁", "w₂", "w₀"], box, (1, -1.1, 0.5), to_scale=True
     )
 
 

@@ -10,8 +10,8 @@ from core.features import FEATURE_MAPS, gram_eigenvalues
 from core.kernels import DistanceKernel
 from core.problem import Floats
 from core.rounding import snapped
-from marginlab.picture import blocks
-from marginlab.picture.frames import Block
+from marginlab.picture import charts
+from marginlab.picture.blocks import Block, Panel, Text
 from marginlab.picture.words import enough_digits, lines, num, tint, vector
 from marginlab.scene.setup import Setup
 from marginlab.views.svm.formulas import kernel_formula
@@ -22,14 +22,14 @@ _MOST_ROWS = 100
 _MOST_BARS = 20
 
 
-def kernel_of(setup: Setup) -> core.Kernel:
+def lift_kernel(setup: Setup) -> core.Kernel:
     exact = FEATURE_MAPS.get(setup.scene.lift)
     return exact.kernel if exact else setup.scene.svm_kernel
 
 
 def identity(setup: Setup, pair: list[int], *, has_map: bool) -> str:
     """φ(x)·φ(z) and k(x, z), each worked out on its own."""
-    two, kernel, exact = setup.X[pair], kernel_of(setup), FEATURE_MAPS.get(setup.scene.lift)
+    two, kernel, exact = setup.X[pair], lift_kernel(setup), FEATURE_MAPS.get(setup.scene.lift)
     x, z, phi = tint("update", "$x$"), tint("update", "$z$"), "$φ$"
     K = kernel(two, two)
     # A kernel of x·z can cancel, so its rounding goes by ‖φ(x)‖‖φ(z)‖.
@@ -62,7 +62,7 @@ def _in_their_plane(xx: float, xz: float, zz: float) -> Floats:
 
 
 def _study(setup: Setup) -> Iterator[Progress]:
-    values = gram_eigenvalues(setup.X, kernel_of(setup))
+    values = gram_eigenvalues(setup.X, lift_kernel(setup))
     rank, negative = int((values > 0).sum()), int((values < 0).sum())
     verdict = (
         f"<b>{negative:,} of the eigenvalues are negative</b>, so no feature space gives this."
@@ -70,7 +70,7 @@ def _study(setup: Setup) -> Iterator[Progress]:
         else f"No eigenvalue is negative, and <b>{rank:,}</b> of {len(values):,} are above 0: "
         f"the points' features span that many dimensions."
     )
-    panel = [[blocks.text("rank", verdict)], [_matrix(setup), _spectrum(values)]]
+    panel: Panel = [[Text("rank", verdict)], [_matrix(setup), _spectrum(values)]]
     yield Progress(lambda: panel, 1, 1)
 
 
@@ -79,7 +79,7 @@ def _matrix(setup: Setup) -> Block:
     places = setup.on_plane(setup.X)
     around = np.arctan2(*(places - places.mean(axis=0)).T)
     order = np.lexsort([around, -setup.y])[:: 1 + (len(setup.y) - 1) // _MOST_ROWS]
-    K = kernel_of(setup)(setup.X[order], setup.X[order])
+    K = lift_kernel(setup)(setup.X[order], setup.X[order])
     cells = {
         "type": "heatmap",
         "z": K.tolist(),
@@ -89,11 +89,14 @@ def _matrix(setup: Setup) -> Block:
         "hovertemplate": "k = %{z:.4g}<extra></extra>",
     }
     positives = int((setup.y[order] > 0).sum())
-    middles = [(positives - 1) / 2, (positives + len(order) - 1) / 2]
-    side = blocks.axis(tickvals=middles, ticktext=["+1", "−1"], showgrid=False, zeroline=False)
+    ticks = {(positives - 1) / 2: "+1", (positives + len(order) - 1) / 2: "−1"}
+    x, y = (
+        charts.axis(ticks=ticks, grid=False, zero_line=False, reverse=reverse)
+        for reverse in (False, True)
+    )
     part = "" if len(order) == len(setup.y) else f", {len(order)} of the points"
     caption = f"$k$(xᵢ, xⱼ) by class{part}"
-    return blocks.chart("The Gram matrix", caption, [cells], side, side | {"autorange": "reversed"})
+    return charts.chart("The Gram matrix", caption, [cells], x, y)
 
 
 def _spectrum(values: Floats) -> Block:
@@ -101,15 +104,15 @@ def _spectrum(values: Floats) -> Block:
     sizes = [np.abs(largest[largest != 0]).min(initial=1) / 10, 2 * np.abs(largest).max(initial=1)]
     place = np.arange(1, len(largest) + 1)
     bars = [
-        {"type": "bar", **blocks.xyz(place[side], np.abs(largest[side])), "marker": marker}
+        {"type": "bar", **charts.xyz(place[side], np.abs(largest[side])), "marker": marker}
         for side, marker in [
             (largest > 0, {"color": "@w"}),
             (largest < 0, {"color": "@wrong", "pattern": {"shape": "/"}}),
         ]
     ]
-    x, y = blocks.axis(span=[0.4, len(largest) + 0.6]), blocks.axis(log=True, span=sizes)
+    x, y = charts.axis(span=[0.4, len(largest) + 0.6]), charts.axis(log=True, span=sizes)
     caption = "Its largest eigenvalues" + ("; striped are negative" if (largest < 0).any() else "")
-    return blocks.chart("The eigenvalues", caption, bars, x, y, barmode="overlay")
+    return charts.chart("The eigenvalues", caption, bars, x, y)
 
 
-GRAM = Study(_study, kernel_of)
+GRAM = Study(_study, lift_kernel)

@@ -8,8 +8,9 @@ import core
 from core.features import FEATURE_MAPS, project
 from core.model import LinearModel
 from core.problem import Floats
-from marginlab.picture import blocks, solids
-from marginlab.picture.frames import Block
+from marginlab.picture import charts, solids
+from marginlab.picture.blocks import Block
+from marginlab.picture.frames import TraceChanges
 from marginlab.picture.words import key, percent
 from marginlab.scene.setup import Setup
 
@@ -45,22 +46,21 @@ class Lift:
     def chart(self) -> Block:
         positive, negative, pair, sheet = self._places(1)
         traces = [
-            blocks.markers(positive, "positive", "circle"),
-            blocks.markers(negative, "negative", "square"),
-            blocks.markers(pair, "update", "circle-open", size=22),
-            blocks.path(sheet, "axis", 2),
-            blocks.fan(solids.slice_of(self.box, self.plane.w, self.plane.b), "w", 0.35),
+            charts.markers(positive, "positive", "circle"),
+            charts.markers(negative, "negative", "square"),
+            charts.markers(pair, "update", "circle-open", size=22),
+            solids.path(sheet, "axis", 2),
+            solids.triangle_fan(solids.slice_of(self.box, self.plane.w, self.plane.b), "w", 0.35),
         ]
         caption = self.caption + key("patch", "w", "the boundary, flat here")
-        axes = solids.axes(self.titles, self.box)
-        return blocks.space(CHART, caption, traces, axes, eye=(1.2, -1.4, 0.3))
+        return solids.chart(CHART, caption, traces, self.titles, self.box, eye=(1.2, -1.4, 0.3))
 
-    def traces(self, t: int) -> dict[str, blocks.Trace]:
+    def traces(self, t: int) -> TraceChanges:
         """The chart's changes at step t: first the points rise, and then the plane appears."""
         rise = min(1.0, t / (FRAMES - 5))
         places = self._places(rise * rise * (3 - 2 * rise))
-        moved = {str(i): blocks.xyz(*each.T) for i, each in enumerate(places)}
-        return moved | {"4": {"opacity": 0.35 * max(0, t - FRAMES + 5) / 5}}
+        moved = {i: charts.xyz(*each.T) for i, each in enumerate(places)}
+        return {CHART: {**moved, 4: {"opacity": 0.35 * max(0, t - FRAMES + 5) / 5}}}
 
     def _places(self, share: float) -> list[Floats]:
         *points, sheet = (a + share * (b - a) for a, b in zip(self.starts, self.ends, strict=True))

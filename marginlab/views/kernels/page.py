@@ -8,23 +8,24 @@ import core
 from core.features import FEATURE_MAPS
 from core.solvers.perceptron import KernelPerceptronStep
 from core.steps import counted
-from marginlab.picture import blocks, marks
-from marginlab.picture.frames import Frame, Pick, Picture, TableColumn
+from marginlab.picture import charts, marks
+from marginlab.picture.blocks import TableColumn, Text
+from marginlab.picture.frames import Frame, Picture, PointPick
 from marginlab.picture.words import key, label, lines, num, of_class, tint
 from marginlab.scene.limits import check_size
 from marginlab.scene.setup import Setup
 from marginlab.views.controls import Action, only
 from marginlab.views.kernels import lifting
-from marginlab.views.kernels.gram import GRAM, identity, kernel_of
-from marginlab.views.perceptron.page import FORGET_PICKS, pick_of
+from marginlab.views.kernels.gram import GRAM, identity, lift_kernel
+from marginlab.views.perceptron.page import FORGET_PICKS, mistake_pick
 from marginlab.views.runs import perceptron_call, recorded
 from marginlab.views.svm import drawing
-from marginlab.views.svm.formulas import annotate_controls, trouble
+from marginlab.views.svm.formulas import c_beside_lambda, fit_warning, kernel_note
 from marginlab.views.svm.numbers import SvmNumbers
 from marginlab.views.svm.path import KERNEL_FIELDS
 from marginlab.views.svm.run import optimum
 from marginlab.views.timeline import State, Timeline
-from marginlab.views.view import View, draw_frames, frames_for
+from marginlab.views.view import View, frames_for
 
 _UPDATES = 1000
 _NO_LIFT = "There is no feature space to lift the points into. The Gram matrix shows why."
@@ -36,17 +37,15 @@ def kernels_run(setup: Setup) -> Timeline[Any]:
         raise core.InvalidInput("This map takes two features; choose “Any kernel, projected”.")
     if setup.scene.tab == "perceptron":
         check_size(len(setup.X), setup.X.shape[1], kernel=True)
-        call = perceptron_call(setup, "kernel_perceptron", kernel=kernel_of(setup))
+        call = perceptron_call(setup, "kernel_perceptron", kernel=lift_kernel(setup))
         return recorded(setup, call, _UPDATES, frames_for(setup, 120))
-    end = optimum(setup, kernel_of(setup))
+    end = optimum(setup, lift_kernel(setup))
     frames = lifting.FRAMES if setup.scene.tab == "lift" and end.result.gap is not None else 0
     return Timeline([State(t, end.call, end.result) for t in range(frames + 1)])
 
 
 def draw(setup: Setup, run: Timeline[Any]) -> Picture:
-    picture = (_perceptron if setup.scene.tab == "perceptron" else _feature_space)(setup, run)
-    annotate_controls(setup, picture)
-    return picture
+    return (_perceptron if setup.scene.tab == "perceptron" else _feature_space)(setup, run)
 
 
 def _feature_space(setup: Setup, run: Timeline[core.Fit]) -> Picture:
@@ -55,7 +54,7 @@ def _feature_space(setup: Setup, run: Timeline[core.Fit]) -> Picture:
     pair = [int(setup.y.argmax()), int(setup.y.argmin()), *chosen][-2:]
     formula, errors = identity(setup, pair, has_map=svm.norm is not None), len(svm.mistakes)
     outcome = f"gets {counted(errors, 'point')} wrong" if errors else "separates the classes"
-    says = trouble(setup, fit) or (
+    says = fit_warning(setup, fit) or (
         f"<b>In the feature space a flat plane {outcome}</b>; "
         "the points of the plane that land on it make the curve."
     )
@@ -63,38 +62,41 @@ def _feature_space(setup: Setup, run: Timeline[core.Fit]) -> Picture:
     rising = "<b>Each point $x$ moves to $φ$($x$)</b>, and the plane that it lay in bends."
 
     def frame(state: State[core.Fit]) -> Frame:
-        traces = {lifting.CHART: lift.traces(state.t)} if lift else {}
-        return Frame(says if state is run.states[-1] else rising, formula, traces=traces)
+        sentence = says if state is run.states[-1] else rising
+        return Frame(state.t, sentence, formula, traces=lift.traces(state.t) if lift else {})
 
-    picture = draw_frames(setup, run, frame)
-    if lift:
-        picture.panel, picture.pace = [[lift.chart()]], 8
-    elif setup.scene.tab == "lift":
-        picture.panel = [[blocks.text("no lift", _NO_LIFT)]]
-    picture.marks = [
-        *drawing.surface(setup, svm.model),
-        marks.crosses(svm.mistakes),
-        marks.rings(pair, "update", labels=["x", "z"], size=0.8),
-    ]
-    picture.legend = key("line", "ink", "f = 0") + key(
-        "ring", "update", "the pair: pick others with the arrow tool"
+    block = lift.chart() if lift else Text("no lift", _NO_LIFT)
+    return Picture(
+        [frame(state) for state in run.shown(setup)],
+        marks=[
+            *drawing.surface(setup, svm.model),
+            marks.Crosses(svm.mistakes),
+            marks.Rings(pair, "update", labels=["x", "z"], size=0.8),
+        ],
+        legend=key("line", "ink", "f = 0")
+        + key("ring", "update", "the pair: pick others with the arrow tool"),
+        panel=[[block]] if setup.scene.tab == "lift" else [],
+        notes=kernel_note(setup),
+        reciprocals=c_beside_lambda(setup),
+        pick=PointPick("pair", "Pick x and z", pair, keep=2),
+        pace=8 if lift else None,
     )
-    picture.pick = Pick("pair", "Pick x and z", pair, keep=2)
-    return picture
 
 
 def _perceptron(setup: Setup, run: Timeline[KernelPerceptronStep]) -> Picture:
-    picture = draw_frames(setup, run, lambda state: _update_frame(setup, state.result, run))
     t, errors = zip(*((state.t, state.result.errors) for state in run.states), strict=True)
-    x, y = blocks.axis("updates t"), blocks.axis("points wrong", rangemode="tozero")
-    trace = blocks.curve(t, errors, "wrong", follows="t")
+    x, y = charts.axis("updates t"), charts.axis("points wrong", from_zero=True)
+    trace = charts.curve(t, errors, "wrong", follows="t")
     caption = "PLA with $k$ in place of every inner product"
-    picture.panel = [[blocks.chart("Errors by update", caption, [trace], x, y, cursor="t")]]
-    picture.legend = key("ring", "ink", "sized by aᵢ, its updates") + key(
-        "cross", "wrong", "a mistake now"
+    return Picture(
+        [_update_frame(setup, state.result, run) for state in run.shown(setup)],
+        legend=key("ring", "ink", "sized by aᵢ, its updates")
+        + key("cross", "wrong", "a mistake now"),
+        panel=[[charts.chart("Errors by update", caption, [trace], x, y, cursor="t")]],
+        notes=kernel_note(setup),
+        reciprocals=c_beside_lambda(setup),
+        pick=mistake_pick(setup, run),
     )
-    picture.pick = pick_of(setup, run)
-    return picture
 
 
 def _update_frame(
@@ -102,16 +104,17 @@ def _update_frame(
 ) -> Frame:
     used, mistakes = np.flatnonzero(step.counts), step.mistakes
     nodes = marks.FINE if step is run.last else marks.COARSE
+    sizes = marks.float32(step.counts[used] / max(1, step.counts.max()))
     drawn = [
         *drawing.surface(setup, step.model, nodes, margins=False),
-        marks.rings(used, "ink", sizes=marks.single(step.counts[used] / max(1, step.counts.max()))),
-        marks.crosses(mistakes),
+        marks.Rings(used, "ink", sizes=sizes),
+        marks.Crosses(mistakes),
     ]
     model = "$f$($z$) = Σ $a_i$$y_i$ ($k$($x_i$, $z$) + 1)"
     says, update = "The kernel perceptron starts with every count aᵢ at 0.", ""
     if step.index is not None and step.score is not None:
         i = step.index
-        drawn.append(marks.glow([i], "update"))
+        drawn.append(marks.Glow([i], "update"))
         point = of_class(setup.y[i], f"point {i + 1}")
         says = (
             f"<b>Update {step.t:,}:</b> {point} was wrong, so it joins the sum once more; "
@@ -129,7 +132,8 @@ def _update_frame(
             else run.stop.message
         )
     formula = lines(f"{model}, over {counted(len(used), 'point')}", update)
-    return Frame(says, formula, marks=drawn, columns=[TableColumn("aᵢ", marks.single(step.counts))])
+    counts = TableColumn("aᵢ", marks.float32(step.counts))
+    return Frame(step.t, says, formula, marks=drawn, columns=[counts])
 
 
 EXPLANATION = {

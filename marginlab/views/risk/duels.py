@@ -15,8 +15,8 @@ from core.experiments import (
     pocket_against_last,
 )
 from core.problem import Floats
-from marginlab.picture import blocks
-from marginlab.picture.frames import Block, Panel
+from marginlab.picture import charts
+from marginlab.picture.blocks import Block, Panel
 from marginlab.picture.words import key, lines, percent
 from marginlab.scene.setup import Setup
 from marginlab.views.view import Progress, Study
@@ -64,13 +64,13 @@ def _duel(headline: str, source: str, errors: dict[str, Floats]) -> Block:
     errors = {name: values[np.isfinite(values)] for name, values in errors.items()}
     edges = np.linspace(0, max(0.01, *(values.max(initial=0) for values in errors.values())), 31)
     bars, keys = [], ""
-    for (name, values), color in zip(errors.items(), ("pocket", "w"), strict=True):
-        bars.append(blocks.histogram(values, edges, color))
+    looks = [("pocket", "dot"), ("w", "solid")]
+    for (name, values), (color, dash) in zip(errors.items(), looks, strict=True):
+        bars.append(charts.histogram(values, edges, color, dash))
         keys += key("patch", color, f"{name} {percent(values.mean()) if len(values) else ''}")
-    bars[0]["line"]["dash"] = "dot"
     caption = lines(headline, f"<small>{source}; mean error:</small>", keys)
-    x, y = blocks.axis("test error", tickformat=".0%"), blocks.axis(rangemode="tozero")
-    return blocks.chart(f"Test errors of {' and '.join(errors)}", caption, bars, x, y)
+    x, y = charts.axis("test error", tick_format=".0%"), charts.axis(from_zero=True)
+    return charts.chart(f"Test errors of {' and '.join(errors)}", caption, bars, x, y)
 
 
 DUELS = Study(_study, lambda setup: (setup.scene.runs, setup.scene.sample))

@@ -5,12 +5,15 @@ from typing import Any
 import numpy as np
 
 import core
+from core.kernels import PARAMETERS
 from core.losses import objective
 from core.model import LinearModel
-from core.problem import Floats
+from core.risk import misclassified
 from core.rounding import decision_noise, snapped
-from marginlab.picture import marks
-from marginlab.picture.frames import Frame, Mark, Picture
+from marginlab.picture import marks, placing
+from marginlab.picture.blocks import Panel
+from marginlab.picture.frames import Frame, Picture, PointPick
+from marginlab.picture.marks import Mark
 from marginlab.picture.words import enough_digits, key, num, tint
 from marginlab.scene.setup import Setup
 from marginlab.views.controls import Action, only
@@ -19,9 +22,10 @@ from marginlab.views.risk.duels import DUELS
 from marginlab.views.risk.scores import Scores
 from marginlab.views.risk.studies import MAP, OVER_LAMBDA, OVER_N
 from marginlab.views.svm import drawing
-from marginlab.views.svm.formulas import annotate_controls, trouble
-from marginlab.views.svm.numbers import SvmNumbers, SvmState
-from marginlab.views.svm.run import SvmRun, draw_run, optimum, svm_run
+from marginlab.views.svm.formulas import c_beside_lambda, fit_warning
+from marginlab.views.svm.numbers import SvmNumbers
+from marginlab.views.svm.run import optimum, solver_note, svm_run
+from marginlab.views.svm.steps import ShownSvm, shown_svms
 from marginlab.views.timeline import State, Timeline
 from marginlab.views.view import View
 
@@ -50,57 +54,55 @@ def draw(setup: Setup, run: Timeline[Any]) -> Picture:
     scene, scores, end = setup.scene, Scores(setup), run.states[-1]
     # The chart's axes go by the optimum, so that they hold still.
     best = SvmNumbers.of(setup, end if end.call else optimum(setup))
+    panel: Panel = [[losses.curves_chart(setup, best.margins)]] if scene.tab == "losses" else []
+    notes = {"show_test": "none: cross-validated"} if scene.show_test and not scores.test else {}
+    pick = None
     if scene.tab == "fits":
-        picture = losses.three_fits(setup, best)
-        scores.describe(picture.frames[0], best.model, best.margins, is_optimum=True)
+        fits = losses.three_fits(setup, best)
+        formula, facts = scores.formula_and_facts(best.model, best.margins, is_optimum=True)
+        frames, drawn, panel = [Frame(0, fits.says, formula, facts)], fits.marks, fits.panel
+        legend = key("line", "ink", "with the outlier") + key("dash", "ink", "without it")
+        pick = PointPick("outlier", "Pick the outlier", [fits.outlier], keep=1)
     elif end.call:
-        picture = _fitted(setup, run, scores)
+        frames, drawn = [_svm_frame(setup, shown, scores) for shown in shown_svms(setup, run)], []
+        legend = key("line", "ink", "the SVM") + key("cross", "wrong", "misclassified")
+        notes |= solver_note(setup)
     else:
-        picture = _hand_drawn(setup, end.model(setup), best, scores)
+        frames = [_own_line_frame(setup, end.model(setup), best, scores)]
+        drawn = [
+            marks.boundary(setup, best.model, "w", width=1.5, dash=True, label="optimum", along=0.3)
+        ]
+        legend = key("line", "ink", "your line")
     if _takes_own_line(setup):
-        picture.marks += _handles(setup)
-        picture.legend += key("ring", "update", "drag for a line of your own")
-    if scene.tab == "losses":
-        picture.panel = [[losses.curves_chart(setup, best.margins)]]
-    if scene.show_test and scores.test:
-        X, y = (part[:_MOST_TEST_POINTS] for part in scores.test)
-        picture.marks += marks.dots(setup.on_plane(X), y)
-    annotate_controls(setup, picture)
-    del picture.notes["kernel"]
-    if scene.show_test and not scores.test:
-        picture.notes["show_test"] = "none: cross-validated"
-    return picture
+        drawn = [*drawn, *_handles(setup)]
+        legend += key("ring", "update", "drag for a line of your own")
+    drawn = [*drawn, *_test_points(setup, scores)]
+    return Picture(frames, drawn, legend, panel, notes, c_beside_lambda(setup), pick)
 
 
-def _frame(setup: Setup, model: core.Model, margins: Floats, says: str, nodes: int) -> Frame:
-    drawn = [*drawing.surface(setup, model, nodes), marks.crosses(np.flatnonzero(margins <= 0))]
-    frame = Frame(says, marks=drawn, columns=drawing.columns(margins, None))
-    frame.cursors = {"n": len(setup.y)}
-    if setup.scene.kernel != "linear":
-        frame.cursors["gamma"] = setup.scene.gamma
-    if setup.scene.tab == "losses":
-        frame.traces[losses.CURVES] = losses.on_curves(setup, margins)
-    return frame
+def _svm_frame(setup: Setup, shown: ShownSvm, scores: Scores) -> Frame:
+    svm, says = shown.svm, shown.says
+    if shown.fit and not says:
+        says = fit_warning(setup, shown.fit) or (
+            f"<b>The SVM minimises the mean hinge loss plus the penalty</b>, to $J$ = "
+            f"{num(svm.objective)}; what counts is its error on points that it never saw."
+        )
+    surface = drawing.surface(setup, svm.model, shown.nodes)
+    has_gamma = "gamma" in setup.scene.svm_kernel.parameters()
+    gamma = {"gamma": setup.scene.gamma} if has_gamma else {}
+    return Frame(
+        shown.t,
+        says,
+        *scores.formula_and_facts(svm.model, svm.margins, is_optimum=shown.at_end),
+        marks=[*surface, marks.Crosses(svm.mistakes), *shown.changed],
+        columns=drawing.columns(svm.margins, None),
+        cursors={"n": len(setup.y), **gamma, **shown.cursors},
+        shows=shown.shows,
+        traces=losses.on_curves(setup, svm.margins) if setup.scene.tab == "losses" else {},
+    )
 
 
-def _fitted(setup: Setup, run: SvmRun, scores: Scores) -> Picture:
-    def frame(state: SvmState, svm: SvmNumbers, nodes: int) -> Frame:
-        says = ""
-        if isinstance(state.result, core.Fit):
-            says = trouble(setup, state.result) or (
-                f"<b>The SVM minimises the mean hinge loss plus the penalty</b>, to $J$ = "
-                f"{num(svm.objective)}; what counts is its error on points that it never saw."
-            )
-        shown = _frame(setup, svm.model, svm.margins, says, nodes)
-        scores.describe(shown, svm.model, svm.margins, is_optimum=state is run.states[-1])
-        return shown
-
-    picture = draw_run(setup, run, frame)
-    picture.legend = key("line", "ink", "the SVM") + key("cross", "wrong", "misclassified")
-    return picture
-
-
-def _hand_drawn(setup: Setup, model: core.Model, best: SvmNumbers, scores: Scores) -> Picture:
+def _own_line_frame(setup: Setup, model: core.Model, best: SvmNumbers, scores: Scores) -> Frame:
     J = objective(model, setup.X, setup.y, setup.scene.lam, "hinge")
     excess = max(0.0, round(100 * (J / best.objective - 1), 4))
     digits = (
@@ -115,19 +117,35 @@ def _hand_drawn(setup: Setup, model: core.Model, best: SvmNumbers, scores: Score
     margins = setup.y * model.decision(setup.X)
     noise = decision_noise(margins)
     margins = np.where(np.abs(margins - 1) <= noise, 1.0, snapped(margins, noise))
-    frame = _frame(setup, model, margins, says, marks.FINE)
-    frame.t = 0
-    scores.describe(frame, model, margins, is_optimum=False)
-    line = marks.boundary(setup, best.model, "w", label="optimum", width=1.5, dash=True, along=0.3)
-    return Picture([frame], marks=[line], legend=key("line", "ink", "your line"))
+    mistakes = np.flatnonzero(misclassified(margins))
+    return Frame(
+        0,
+        says,
+        *scores.formula_and_facts(model, margins, is_optimum=False),
+        marks=[*drawing.surface(setup, model), marks.Crosses(mistakes)],
+        columns=drawing.columns(margins, None),
+        traces=losses.on_curves(setup, margins),
+    )
 
 
 def _handles(setup: Setup) -> list[Mark]:
-    middle, size = marks.centre(setup.viewport), marks.extent(setup.viewport)
+    middle, size = placing.centre(setup.viewport), placing.extent(setup.viewport)
     places = np.reshape(setup.scene.hand or middle + size * [[0, -0.38], [0.1, -0.38]], (2, 2))
+    start, end = map(marks.pair, places)
     return [
-        marks.arrow(places[0], places[1], "update", "your w", along=0.5, side=-1.4, width=2),
-        marks.handles("hand", places, "update"),
+        marks.Arrow(start, end, "update", "your w", width=2, along=0.5, side=-1.4),
+        marks.Handles("hand", places, "update"),
+    ]
+
+
+def _test_points(setup: Setup, scores: Scores) -> list[Mark]:
+    if not (setup.scene.show_test and scores.test):
+        return []
+    X, y = (part[:_MOST_TEST_POINTS] for part in scores.test)
+    places = setup.on_plane(X)
+    return [
+        marks.Dots(places[y > 0], "positive"),
+        marks.Dots(places[y < 0], "negative", square=True),
     ]
 
 
@@ -168,9 +186,7 @@ VIEW = View(
         "lam",
         "kernel",
         "show_test",
-        "gamma",
-        "degree",
-        "coef0",
+        *PARAMETERS,
         Action("Remove my line", {"hand": None}, {"tab": ("losses",)}),
         Action("Load an outlier", {"dataset": "outlier"}, {"tab": ("fits",)}),
         *only(["runs", "sample"], tab=("repeat",)),

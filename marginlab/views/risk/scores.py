@@ -11,7 +11,6 @@ from core.datasets import Distribution
 from core.experiments import Split
 from core.problem import Floats
 from core.seeds import random_stream
-from marginlab.picture.frames import Frame
 from marginlab.picture.words import fact, grid, lines, of_class, percent, tint
 from marginlab.scene.setup import Setup
 
@@ -20,7 +19,7 @@ FRESH_POINTS = 4000
 _TEST_STREAM = 7
 
 
-def against(setup: Setup) -> Distribution | tuple[Floats, Floats] | int:
+def unseen_points(setup: Setup) -> Distribution | tuple[Floats, Floats] | int:
     """The best estimate of the expected risk that these points allow."""
     test = setup.test
     return (test.X, test.y) if test else setup.distribution or FOLDS
@@ -38,15 +37,15 @@ class Scores:
 
     @cached_property
     def test(self) -> tuple[Floats, Floats] | None:
-        source = against(self.setup)
+        source = unseen_points(self.setup)
         if isinstance(source, Distribution):
             return source.sample(FRESH_POINTS, random_stream(self.setup.scene.seed, _TEST_STREAM))
         return None if isinstance(source, int) else source
 
-    def describe(
-        self, frame: Frame, model: core.Model, margins: Floats, *, is_optimum: bool
-    ) -> None:
-        """Fills in a frame's facts and formula. Only the optimum can be refitted on folds."""
+    def formula_and_facts(
+        self, model: core.Model, margins: Floats, *, is_optimum: bool
+    ) -> tuple[str, str]:
+        """Only the optimum can be refitted on folds."""
         setup = self.setup
         y, f = setup.y, setup.y * margins
         training, source = risk.error(y, f), "training points"
@@ -57,7 +56,7 @@ class Scores:
                 f, source = self.held_out(), estimate_name(setup)
         expected = "–" if source == "training points" else percent(risk.error(y, f))
         known = setup.distribution
-        frame.facts = (
+        facts = (
             fact("Training error", tint("w", percent(training)))
             + fact(
                 f"Error on {estimate_name(setup)}" if self.test else "Cross-validated",
@@ -66,7 +65,7 @@ class Scores:
             + fact("Majority baseline", percent(risk.majority_error(setup.y, y)))
             + fact("Bayes error", percent(known.bayes_error) if known else "unknown")
         )
-        frame.formula = f'<div class="scores">{_confusion(y, f)}{_roc(y, f, source)}</div>'
+        return f'<div class="scores">{_confusion(y, f)}{_roc(y, f, source)}</div>', facts
 
     def held_out(self) -> Floats:
         """Each point's f under the model that was fitted without its fold."""

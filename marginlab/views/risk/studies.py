@@ -8,17 +8,17 @@ from typing import Any
 import numpy as np
 
 from core.experiments import RiskCurve, ValidationMap, risk_over_lambda, risk_over_n, validation_map
-from marginlab.picture import blocks
-from marginlab.picture.frames import Panel
+from marginlab.picture import charts
+from marginlab.picture.blocks import Panel, Plotly, Text
 from marginlab.picture.words import key, num, percent
 from marginlab.scene.setup import Setup
-from marginlab.views.risk.scores import against, estimate_name
+from marginlab.views.risk.scores import estimate_name, unseen_points
 from marginlab.views.svm.path import lambda_axis, lambdas
 from marginlab.views.view import Progress, Study
 
 
 def _options(setup: Setup) -> dict[str, Any]:
-    return {"against": against(setup), "standardize": setup.scene.standardized}
+    return {"against": unseen_points(setup), "standardize": setup.scene.standardized}
 
 
 def _over_lambda(setup: Setup) -> Iterator[Progress]:
@@ -33,15 +33,15 @@ def _over_lambda(setup: Setup) -> Iterator[Progress]:
 def _over_n(setup: Setup) -> Iterator[Progress]:
     scene = setup.scene
     for risks in risk_over_n(setup.X, setup.y, scene.lam, scene.svm_kernel, **_options(setup)):
-        panel = partial(_curves, setup, risks, blocks.axis("training points n", log=True), "n")
+        panel = partial(_curves, setup, risks, charts.axis("training points n", log=True), "n")
         yield Progress(panel, risks.done, risks.total)
 
 
-def _curves(setup: Setup, risks: RiskCurve, x: blocks.Trace, cursor: str) -> Panel:
+def _curves(setup: Setup, risks: RiskCurve, x: Plotly, cursor: str) -> Panel:
     order = np.argsort(risks.at)
 
-    def curve(values: np.ndarray, color: str, **style: Any) -> blocks.Trace:
-        return blocks.curve(risks.at[order], values[order], color, **style)
+    def curve(values: np.ndarray, color: str, dash: str = "solid", width: float = 2.5) -> Plotly:
+        return charts.curve(risks.at[order], values[order], color, dash=dash, width=width)
 
     errors = [
         curve(risks.baseline, "muted", dash="dot", width=1.5),
@@ -58,17 +58,18 @@ def _curves(setup: Setup, risks: RiskCurve, x: blocks.Trace, cursor: str) -> Pan
     if not risks.proved.all():
         keys += "Some fits have no proven optimum."
     hinges = [curve(risks.train_hinge, "w", dash="dash"), curve(risks.test_hinge, "update")]
-    chart = partial(blocks.chart, x=x, cursor=cursor)
-    y = blocks.axis(rangemode="tozero")
-    charts = [
-        chart(f"Error against {cursor}", "Error", errors, y=y | {"tickformat": ".0%"}),
-        chart(f"Hinge loss against {cursor}", "Hinge loss", hinges, y=y),
+    chart = partial(charts.chart, x=x, cursor=cursor)
+    shares, losses = charts.axis(from_zero=True, tick_format=".0%"), charts.axis(from_zero=True)
+    row = [
+        chart(f"Error against {cursor}", "Error", errors, y=shares),
+        chart(f"Hinge loss against {cursor}", "Hinge loss", hinges, y=losses),
     ]
-    return [[blocks.text("keys", keys)], charts]
+    return [[Text("keys", keys)], row]
 
 
 def _map(setup: Setup) -> Iterator[Progress]:
-    scene = setup.scene if setup.scene.kernel != "linear" else replace(setup.scene, kernel="rbf")
+    has_gamma = "gamma" in setup.scene.svm_kernel.parameters()
+    scene = setup.scene if has_gamma else replace(setup.scene, kernel="rbf")
     # The γ worth trying depend on the points' units.
     middle = np.clip(np.round(np.log10(10 / (setup.X.var(axis=0).sum() or 1))), -12, 12)
     gammas = [float(f"{gamma:.3g}") for gamma in 10 ** (middle + np.linspace(-2.5, 2, 10))]
@@ -89,7 +90,7 @@ def _cells(setup: Setup, result: ValidationMap, kernel: str) -> Panel:
     ]
     cells = {
         "type": "heatmap",
-        **blocks.xyz(edges(result.lams), edges(result.gammas)),
+        **charts.xyz(edges(result.lams), edges(result.gammas)),
         "z": result.errors.tolist(),
         "customdata": settings,
         "colorscale": [[0, "@update"], [0.3, "@card"], [1, "@wrong"]],
@@ -100,14 +101,17 @@ def _cells(setup: Setup, result: ValidationMap, kernel: str) -> Panel:
         "ygap": 1,
     }
     lam, gamma = result.best
-    star = blocks.markers(np.array([[lam, gamma]]), "ink", "star-open", size=15)
+    star = charts.markers(np.array([[lam, gamma]]), "ink", "star-open", size=15)
     caption = (
         f"Error by {estimate_name(setup)}; pick a cell to load it. The star has the least, "
         f"{percent(np.nanmin(result.errors))}, at $λ$ = {num(lam)}, $γ$ = {num(gamma)}."
     )
-    x, y = (blocks.axis(title, log=True, showgrid=False) for title in ("λ", f"γ, {kernel} kernel"))
+    x, y = (charts.axis(title, log=True, grid=False) for title in ("λ", f"γ, {kernel} kernel"))
     name = "Validation error by λ and γ"
-    return [[blocks.chart(name, caption, [cells, star], x, y, cursor="lam", cursor_y="gamma")]]
+    chart = charts.chart(
+        name, caption, [cells, star], x, y, cursor="lam", cursor_y="gamma", right=72
+    )
+    return [[chart]]
 
 
 OVER_LAMBDA = Study(

@@ -1,35 +1,28 @@
 """The solvers' page: three methods on the same points, against the exact optimum."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-import numpy as np
-
 import core
 from core.objective import hinge
 from core.solvers.progress import SvmStep
-from marginlab.picture import blocks, marks
-from marginlab.picture.frames import Block, Frame, Picture
-from marginlab.picture.words import grid, key, num, tint
+from marginlab.picture import charts, marks
+from marginlab.picture.blocks import Block, Plotly
+from marginlab.picture.frames import Frame, Picture
+from marginlab.picture.words import curve_key, grid, key, num, tint
 from marginlab.scene.setup import Setup
-from marginlab.scene.table import SOLVERS
+from marginlab.scene.solvers import SOLVERS, SvmSolver
 from marginlab.views.controls import Only
-from marginlab.views.runs import racing_solvers, recorded, solver_call
+from marginlab.views.runs import recorded, solver_call, unmet_need
 from marginlab.views.svm import drawing
-from marginlab.views.svm.formulas import annotate_controls
+from marginlab.views.svm.formulas import c_beside_lambda, kernel_note
 from marginlab.views.svm.path import KERNEL_FIELDS
 from marginlab.views.svm.run import optimum
 from marginlab.views.timeline import Result, State, Timeline
-from marginlab.views.view import View, draw_frames, frames_for
+from marginlab.views.view import View, frames_for
 
-# Each solver has a colour and, for those who can't tell them apart, a stroke.
-_LOOKS = {
-    "subgradient": ("update", "dot"),
-    "stochastic": ("update", "dot"),
-    "ascent": ("pocket", "dash"),
-    "smo": ("w", "solid"),
-}
 _FLOOR = 1e-10  # a log axis has no 0
 _ENDINGS = {
     "optimal": "is optimal at step {t}",
@@ -46,13 +39,8 @@ class Racer:
     best: float | None  # the optimal J, if it is proved
 
     @property
-    def color(self) -> str:
-        return _LOOKS[self.name][0]
-
-    @property
-    def key(self) -> str:
-        shape = {"solid": "line", "dot": "dots"}.get(stroke := _LOOKS[self.name][1], stroke)
-        return key(shape, self.color, SOLVERS[self.name])
+    def solver(self) -> SvmSolver:
+        return SOLVERS[self.name]
 
     def at(self, t: int) -> SvmStep:
         states = self.run.states
@@ -71,11 +59,11 @@ class Racer:
         """A primal method has no dual of its own, so it is measured against the optimum."""
         if step.gap is not None:
             return step.gap
-        return np.nan if self.best is None else max(0.0, 1 - self.best / step.primal)
+        return math.nan if self.best is None else max(0.0, 1 - self.best / step.primal)
 
-    def curve(self, x: list[int], y: list[float], cursor: str, width: float = 2.2) -> blocks.Trace:
-        dash = _LOOKS[self.name][1]
-        return blocks.curve(x, y, self.color, dash=dash, width=width, follows=cursor)
+    def curve(self, x: list[int], y: list[float], cursor: str, width: float = 2.2) -> Plotly:
+        color, dash = self.solver.color, self.solver.stroke
+        return charts.curve(x, y, color, dash=dash, width=width, follows=cursor)
 
 
 @dataclass(frozen=True)
@@ -96,66 +84,79 @@ def race(setup: Setup) -> Race:
         Racer(
             name, recorded(setup, solver_call(setup, name, scene.step_size), scene.race, keep), best
         )
-        for name in racing_solvers(setup)
+        for name in _entrants(scene.stochastic)
+        if not unmet_need(setup, name)
     ]
     # Thinning keeps every step of a longer run in a shorter one too.
     longest = max(racers, key=lambda racer: racer.run.last.t).run
     return Race([State(state.t, end.call, end.result) for state in longest.states], racers=racers)
 
 
+def _entrants(stochastic: bool) -> list[str]:
+    """Every solver, in the order of drawing. One that comes in two forms races in only one."""
+    return [
+        name
+        for name, solver in reversed(SOLVERS.items())
+        if solver.options.get("stochastic", stochastic) == stochastic
+    ]
+
+
 def draw(setup: Setup, run: Race) -> Picture:
     racers, end, tab = run.racers, run.states[-1], setup.scene.tab
     has_J = run.last.gap is not None
-    picture = draw_frames(setup, run, lambda state: _frame(setup, racers, state.t, end.t, has_J))
-    picture.marks = [
-        mark | {"label": "", "alpha": 0.6} for mark in drawing.surface(setup, end.model(setup))
-    ]
-    goal = "the optimum" if run.last.status == "optimal" else "a fit that is not proved"
-    picture.legend = key("line", "muted", goal) + "".join(racer.key for racer in racers)
     if not has_J:
-        picture.panel = [[_hinges(racers)]]
+        chart = _hinges(racers)
     else:
-        picture.panel = [[_values(racers) if tab == "values" else _gaps(racers, tab)]]
-    annotate_controls(setup, picture)
-    return picture
+        chart = _values(racers) if tab == "values" else _gaps(racers, tab)
+    goal = "the optimum" if run.last.status == "optimal" else "a fit that is not proved"
+    solvers = [racer.solver for racer in racers]
+    keys = [curve_key(each.stroke, each.color, each.title) for each in solvers]
+    return Picture(
+        [_frame(setup, racers, state.t, end.t, has_J) for state in run.shown(setup)],
+        marks=drawing.surface(setup, end.model(setup), faint=True),
+        legend=key("line", "muted", goal) + "".join(keys),
+        panel=[[chart]],
+        notes=kernel_note(setup),
+        reciprocals=c_beside_lambda(setup),
+    )
 
 
 def _frame(setup: Setup, racers: list[Racer], t: int, end: int, has_J: bool) -> Frame:
-    frame, rows = Frame(_sentence(setup, racers, t, end)), []
+    drawn, rows, work = [], [], {}
+    nodes = marks.FINE if t == end else marks.COARSE
     for place, racer in enumerate(racers):
-        step, color = racer.at(t), racer.color
+        step, color, dash = racer.at(t), racer.solver.color, racer.solver.stroke != "solid"
         moving = step.t == t and t > 0
-        nodes = marks.FINE if t == end else marks.COARSE
-        dash = racer.name != "smo"
-        frame.marks.append(
-            marks.boundary(setup, step.model, color, nodes=nodes, id=color, dash=dash)
+        drawn.append(
+            marks.boundary(setup, step.model, color, dash=dash, nodes=nodes, id=racer.name)
         )
         if moving:
-            frame.marks.append(marks.rings(step.touched, color, size=0.5 * place))
-        frame.cursors[racer.name] = step.work
+            drawn.append(marks.Rings(step.touched, color, size=0.5 * place))
+        work[racer.name] = step.work
         dual = "–" if step.dual is None else num(step.dual, 5)
         status = racer.status
         ended = step is racer.run.last and (status in _ENDINGS or not moving)
         touched = "–" if not t else status.replace("_", " ") if ended else _touched(step)
         gap = racer.gap(step)
         primal = num(step.primal, 5) if has_J else "none"
-        numbers = [primal, dual, "none" if np.isnan(gap) else num(gap, 2)]
-        rows.append([tint(color, SOLVERS[racer.name]), touched, *numbers])
-    frame.formula = grid(["", "touched", "$J$", "2$λ$$D$", "$gap$"], rows)
-    return frame
+        numbers = [primal, dual, "none" if math.isnan(gap) else num(gap, 2)]
+        rows.append([tint(color, racer.solver.title), touched, *numbers])
+    table = grid(["", "touched", "$J$", "2$λ$$D$", "$gap$"], rows)
+    return Frame(t, _sentence(setup, racers, t, end), table, marks=drawn, cursors=work)
 
 
 def _touched(step: SvmStep) -> str:
     if not 0 < len(step.touched) <= 2:
         return f"{len(step.touched):,} points"
-    return " and ".join(f"#{i + 1}" for i in np.sort(step.touched))
+    return " and ".join(f"#{i + 1}" for i in sorted(step.touched.tolist()))
 
 
 def _sentence(setup: Setup, racers: list[Racer], t: int, end: int) -> str:
     if t < end:
         best = racers[0].best
         goal = "no optimum is proved" if best is None else f"the optimum has $J$ = {num(best, 5)}"
-        absent = "" if len(racers) == 3 else " Sub-gradient descent needs the linear kernel."
+        needs = {SOLVERS[name].title: unmet_need(setup, name) for name in _entrants(False)}
+        absent = "".join(f" {title} needs {need}." for title, need in needs.items() if need)
         return (
             f"<b>Step {t:,}:</b> rings mark the points that each solver just used; {goal}.{absent}"
         )
@@ -163,10 +164,10 @@ def _sentence(setup: Setup, racers: list[Racer], t: int, end: int) -> str:
     for racer in reversed(racers):
         last = racer.run.last
         gap = racer.gap(last)
-        unfinished = "is still going" if np.isnan(gap) else f"has a gap of {num(gap, 1)}"
+        unfinished = "is still going" if math.isnan(gap) else f"has a gap of {num(gap, 1)}"
         outcome = _ENDINGS.get(racer.status, unfinished).format(t=f"{last.t:,}")
-        name = SOLVERS[racer.name]
-        outcomes.append(f"{tint(racer.color, name if name.isupper() else name.lower())} {outcome}")
+        name, color = racer.solver.title, racer.solver.color
+        outcomes.append(f"{tint(color, name if name.isupper() else name.lower())} {outcome}")
     return f"<b>After {end:,} steps:</b> {', '.join(outcomes)}."
 
 
@@ -180,8 +181,8 @@ def _gaps(racers: list[Racer], tab: str) -> Block:
         traces.append(racer.curve(x, gaps, racer.name if by_work else "t"))
     title = "work: inner products computed" if by_work else "steps"
     caption = "The $gap$; for sub-gradient descent, how far $J$ is above its optimum"
-    x_axis, y_axis = blocks.axis(title, log=True), blocks.axis(log=True)
-    return blocks.chart(
+    x_axis, y_axis = charts.axis(title, log=True), charts.axis(log=True)
+    return charts.chart(
         f"The gap by {tab}", caption, traces, x_axis, y_axis, cursor=None if by_work else "t"
     )
 
@@ -192,8 +193,8 @@ def _hinges(racers: list[Racer]) -> Block:
         for racer in racers
     ]
     caption = "The $hinge$ loss. This kernel has no feature space here, and so no $J$ or $gap$."
-    x, y = blocks.axis("steps", log=True), blocks.axis(rangemode="tozero")
-    return blocks.chart("The hinge loss by step", caption, traces, x, y, cursor="t")
+    x, y = charts.axis("steps", log=True), charts.axis(from_zero=True)
+    return charts.chart("The hinge loss by step", caption, traces, x, y, cursor="t")
 
 
 def _values(racers: list[Racer]) -> Block:
@@ -203,14 +204,14 @@ def _values(racers: list[Racer]) -> Block:
         t = [step.t for step in steps]
         traces.append(racer.curve(t, [step.primal for step in steps], "t"))
         if racer.run.last.dual is not None:
-            traces.append(racer.curve(t, [step.dual or np.nan for step in steps], "t", width=1.3))
+            traces.append(racer.curve(t, [step.dual or math.nan for step in steps], "t", width=1.3))
     if best:
         end = max(racer.run.last.t for racer in racers)
-        traces.insert(0, blocks.curve([1, end], [best, best], "muted", width=1.5))
+        traces.insert(0, charts.curve([1, end], [best, best], "muted", width=1.5))
     caption = "$J$ falls from above and 2$λ$$D$ rises from below"
-    x, y = blocks.axis("steps", log=True), blocks.axis(log=True)
+    x, y = charts.axis("steps", log=True), charts.axis(log=True)
     optimum_key = ", to " + key("line", "muted", "the optimum") if best else ""
-    return blocks.chart("Primal and dual values", caption + optimum_key, traces, x, y, cursor="t")
+    return charts.chart("Primal and dual values", caption + optimum_key, traces, x, y, cursor="t")
 
 
 EXPLANATION = {

@@ -5,6 +5,7 @@ import numpy as np
 import core
 from core.kernels import DistanceKernel
 from core.problem import Floats
+from core.risk import misclassified
 from marginlab.picture.words import label, num
 
 # A few points show well enough how far the kernel reaches.
@@ -29,7 +30,7 @@ def advice(X: Floats, y: Floats, kernel: core.Kernel, fit: core.Fit, standardise
             return f"{fault}, as none reaches another: lower {remedy}"
         if one_class and kernel.gamma < usual / 10:
             return f"{fault}, as all look alike to the kernel: raise {remedy}"
-    if (fit.margins <= 0).any() and (ratio := _unfair_spread(X, kernel, fit.lam)):
+    if misclassified(fit.margins).any() and (ratio := _unfair_spread(X, kernel, fit.lam)):
         return (
             f"{fault or 'Some points are wrong'}, and the features' spreads differ "
             f"{num(ratio, 1)}-fold: if their units differ, {standardise}."

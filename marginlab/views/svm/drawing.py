@@ -4,8 +4,10 @@ import numpy as np
 
 from core.model import LinearModel, Model
 from core.problem import Floats
-from marginlab.picture import marks
-from marginlab.picture.frames import Mark, TableColumn
+from core.risk import misclassified
+from marginlab.picture import marks, placing
+from marginlab.picture.blocks import TableColumn
+from marginlab.picture.marks import Arrow, Contour, Line, Mark, equation, pair
 from marginlab.picture.words import key, num
 from marginlab.scene.setup import Setup
 from marginlab.views.svm.numbers import SvmNumbers
@@ -27,27 +29,35 @@ def legend(setup: Setup) -> str:
 
 
 def surface(
-    setup: Setup, model: Model, nodes: int = marks.FINE, *, margins: bool = True
+    setup: Setup,
+    model: Model,
+    nodes: int = marks.FINE,
+    *,
+    margins: bool = True,
+    faint: bool = False,
 ) -> list[Mark]:
-    """The shading, the boundary and the margin lines."""
+    """The shading, the boundary and the margin lines. A `faint` one lies behind other models."""
     sides = {1: ("positive", "+1"), -1: ("negative", "−1")} if margins else {}
-    dashed = {"width": 2, "dash": True}
+    alpha = 0.6 if faint else None
     if not isinstance(model, LinearModel):
         contours = [
-            {"level": level, "color": color, "label": f"f = {text}", **dashed}
+            Contour(level, color, width=2, dash=True, label=f"f = {text}")
             for level, (color, text) in sides.items()
         ]
-        contours.append({"level": 0, "color": "ink", "width": 3})
-        return [marks.field(setup, model, contours, nodes=nodes, shaded=True, id="field")]
+        contours.append(Contour(0, "ink"))
+        grid = marks.sampled(setup, model, nodes)
+        return [marks.Field(*grid, contours, shaded=True, id="field", alpha=alpha)]
+    w, b = equation(model)
     lines = [
-        marks.line(
-            model, color, level=level, id=text, label=f"w·x − b = {text}",
-            along=0.5 + 0.44 * level, **dashed,
+        Line(
+            w, b + level, color, width=2, dash=True, label=None if faint else f"w·x − b = {text}",
+            along=0.5 + 0.44 * level, id=text, alpha=alpha,
         )
         for level, (color, text) in sides.items()
     ]  # fmt: skip
-    band = [marks.band(model)] if margins else []
-    return [marks.halves(model), *band, *lines, marks.line(model, id="line")]
+    band = [marks.Band(w, b, "w", id="band", alpha=alpha)] if margins else []
+    halves = marks.Halves(w, b, id="halves", alpha=alpha)
+    return [halves, *band, *lines, Line(w, b, id="line", alpha=alpha)]
 
 
 def svm(setup: Setup, svm: SvmNumbers, nodes: int) -> list[Mark]:
@@ -56,9 +66,9 @@ def svm(setup: Setup, svm: SvmNumbers, nodes: int) -> list[Mark]:
     if isinstance(model, LinearModel) and setup.flat and model.w.any():
         drawn += [_slack(setup, model, svm.margins), *_measures(setup, model)]
     else:
-        drawn.append(marks.crosses(svm.mistakes))
+        drawn.append(marks.Crosses(svm.mistakes))
     if c is not None and 0 < len(support) <= _MOST_RINGS:
-        drawn.append(marks.rings(support, "ink", sizes=marks.single(c[support] / c.max())))
+        drawn.append(marks.Rings(support, "ink", sizes=marks.float32(c[support] / c.max())))
     return drawn
 
 
@@ -66,34 +76,33 @@ def _slack(setup: Setup, model: LinearModel, margins: Floats) -> Mark:
     short = np.flatnonzero(margins < 1)
     short = short[:: 1 + len(short) // _MOST_SLACK_LINES]
     travel = np.outer(setup.y[short] * (1 - margins[short]), model.w / (model.w @ model.w))
-    starts = setup.X[short]
-    look = {"width": 2.5 if len(short) < 40 else 1, "alpha": 0.85, "enter": {"alpha": 0}}
-    return marks.segments(starts, starts + travel, "wrong", during=[0.7, 1], **look)
+    ends = np.hstack([setup.X[short], setup.X[short] + travel])
+    width = 2.5 if len(short) < 40 else 1
+    return marks.Segments(ends, "wrong", width, alpha=0.85, enter=marks.FADE_IN, during=(0.7, 1))
 
 
 def _measures(setup: Setup, model: LinearModel) -> list[Mark]:
     """w as an arrow from the boundary, and the width of the band across it."""
     norm = float(np.linalg.norm(model.w))
     normal = model.w / norm
-    foot, along = marks.foot_and_along(setup.viewport, model)
+    foot, along = placing.foot_and_along(setup.viewport, model)
     tail, crossing = foot + 0.08 * along, foot - 0.24 * along
-    scale = marks.arrow_scale(setup.viewport, tail, model.w[None])
-    width = {"id": "width", "both": True, "width": 1.5}
+    scale = placing.arrow_scale(setup.viewport, pair(tail), [pair(model.w)])
     return [
-        marks.arrow(tail, tail + scale * model.w, "w", marks.scaled("w", scale), id="w"),
-        marks.arrow(
-            crossing + normal / norm, crossing - normal / norm, "ink",
-            f"2/‖w‖ = {num(2 / norm, 3)}", along=0.5, **width,
+        Arrow(pair(tail), pair(tail + scale * model.w), "w", placing.scaled("w", scale), id="w"),
+        Arrow(
+            pair(crossing + normal / norm), pair(crossing - normal / norm), "ink",
+            f"2/‖w‖ = {num(2 / norm, 3)}", width=1.5, along=0.5, both=True, id="width",
         ),
     ]  # fmt: skip
 
 
 def columns(margins: Floats, c: Floats | None) -> list[TableColumn]:
     """What the table and the tooltip say of each point."""
-    state = np.where(margins <= 0, 3, np.sign(margins - 1) + 1).astype(np.uint8)
+    state = np.where(misclassified(margins), 3, np.sign(margins - 1) + 1).astype(np.uint8)
     return [
-        *([] if c is None else [TableColumn("cᵢ", marks.single(c))]),
-        TableColumn("y·f", marks.single(margins)),
-        TableColumn("slack", marks.single(np.maximum(0, 1 - margins))),
+        *([] if c is None else [TableColumn("cᵢ", marks.float32(c))]),
+        TableColumn("y·f", marks.float32(margins)),
+        TableColumn("slack", marks.float32(np.maximum(0, 1 - margins))),
         TableColumn("state", state, STATES),
     ]

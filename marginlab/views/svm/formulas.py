@@ -5,7 +5,7 @@ from core.model import LinearModel, Model
 from core.objective import upper_bound
 from core.steps import counted
 from core.svm.indefinite import HARD_MARGIN_C
-from marginlab.picture.frames import Picture
+from marginlab.picture.frames import Reciprocal
 from marginlab.picture.words import enough_digits, fact, label, num, signed, tint, vector
 from marginlab.scene.setup import Setup
 from marginlab.views.svm.advice import advice
@@ -18,13 +18,16 @@ def kernel_formula(kernel: core.Kernel) -> str:
     return kernel.formula.replace("^degree", "<sup>degree</sup>")
 
 
-def annotate_controls(setup: Setup, picture: Picture) -> None:
-    """C beside λ, and the kernel's formula beside its name."""
-    picture.reciprocals["lam"] = {"label": "C", "product": upper_bound(len(setup.y), 1.0)}
-    picture.notes["kernel"] = f"$k$ = {kernel_formula(setup.scene.svm_kernel)}"
+def kernel_note(setup: Setup) -> dict[str, str]:
+    """The kernel's formula, for beside its control."""
+    return {"kernel": f"$k$ = {kernel_formula(setup.scene.svm_kernel)}"}
 
 
-def trouble(setup: Setup, fit: core.Fit) -> str:
+def c_beside_lambda(setup: Setup) -> dict[str, Reciprocal]:
+    return {"lam": Reciprocal("C", upper_bound(len(setup.y), 1.0))}
+
+
+def fit_warning(setup: Setup, fit: core.Fit) -> str:
     """A sentence on what is wrong with a fit and what to change, if anything is."""
     if fit.status != "optimal":
         capped = f" Each $c_i$ is kept under {num(HARD_MARGIN_C)}."
@@ -41,7 +44,7 @@ def trouble(setup: Setup, fit: core.Fit) -> str:
 
 
 def verdict(setup: Setup, fit: core.Fit, svm: SvmNumbers) -> str:
-    if sentence := trouble(setup, fit):
+    if sentence := fit_warning(setup, fit):
         return sentence
     support = counted(len(svm.support), "support vector")
     inside = int((svm.states < 0).sum())

@@ -9,6 +9,7 @@ import numpy as np
 import core
 from core.objective import hinge
 from core.problem import Floats, Indices
+from core.risk import misclassified
 from core.rounding import decision_noise, snapped
 from core.solvers.progress import SvmStep
 from marginlab.scene.setup import Setup
@@ -72,7 +73,7 @@ class SvmNumbers:
 
     @cached_property
     def mistakes(self) -> Indices:
-        return np.flatnonzero(self.margins <= 0)
+        return np.flatnonzero(misclassified(self.margins))
 
     def at(self, z: tuple[float, ...]) -> float:
         """f(z). Far from all points an RBF's f is tiny, and yet no rounding error."""

@@ -2,18 +2,20 @@
 
 import numpy as np
 
-import core
-from marginlab.picture import blocks, marks
-from marginlab.picture.frames import Frame, Mark, Picture
+from marginlab.picture import marks
+from marginlab.picture.blocks import Text
+from marginlab.picture.frames import Frame, Picture
+from marginlab.picture.marks import Mark
 from marginlab.picture.words import lines, num
 from marginlab.scene.setup import Setup
 from marginlab.views.controls import Action, only
 from marginlab.views.runs import perceptron_call, pla_budget, recorded
 from marginlab.views.svm import drawing, formulas
-from marginlab.views.svm.numbers import SvmNumbers, SvmState
+from marginlab.views.svm.numbers import SvmNumbers
 from marginlab.views.svm.path import KERNEL_FIELDS, PATH, path_cursors
-from marginlab.views.svm.run import SvmRun, draw_run, svm_run
+from marginlab.views.svm.run import SvmRun, solver_note, svm_run
 from marginlab.views.svm.solution import probed, solution
+from marginlab.views.svm.steps import ShownSvm, shown_svms
 from marginlab.views.view import View
 
 _SOFT_PATH = "These are soft margins. As $λ$ falls to 0, on the left, they near the hard margin."
@@ -23,35 +25,39 @@ def draw(setup: Setup, run: SvmRun) -> Picture:
     scene = setup.scene
     probe = scene.probe if setup.flat else None
 
-    def frame(state: SvmState, svm: SvmNumbers, nodes: int) -> Frame:
-        fit = state.result if isinstance(state.result, core.Fit) else None
+    def frame(shown: ShownSvm) -> Frame:
+        svm, fit = shown.svm, shown.fit
         f = probed(setup, svm, probe) if probe else formulas.decision(svm.model)
+        probing = _probe_marks(setup, svm, probe) if probe else []
         return Frame(
-            formulas.verdict(setup, fit, svm) if fit else "",
+            shown.t,
+            formulas.verdict(setup, fit, svm) if fit and not shown.says else shown.says,
             lines(formulas.objective(svm), f),
             formulas.facts(svm),
-            drawing.svm(setup, svm, nodes) + (_probe_marks(setup, svm, probe) if probe else []),
+            [*drawing.svm(setup, svm, shown.nodes), *probing, *shown.changed],
             columns=drawing.columns(svm.margins, svm.c),
-            cursors=path_cursors(svm),
+            cursors=path_cursors(svm) | shown.cursors,
+            shows=shown.shows,
             panel=solution(setup, svm, fit, probe) if scene.tab == "solution" else [],
         )
 
-    picture = draw_run(setup, run, frame)
-    if scene.compare:
-        picture.marks.append(_perceptron_line(setup))
-    if scene.hard and scene.tab == "path":
-        picture.panel = [[blocks.text("soft path", _SOFT_PATH)]]
-    picture.legend = drawing.legend(setup)
-    picture.probe = "probe"
-    formulas.annotate_controls(setup, picture)
-    return picture
+    return Picture(
+        [frame(shown) for shown in shown_svms(setup, run)],
+        marks=[_perceptron_line(setup)] if scene.compare else [],
+        legend=drawing.legend(setup),
+        panel=[[Text("soft path", _SOFT_PATH)]] if scene.hard and scene.tab == "path" else [],
+        notes=solver_note(setup) | formulas.kernel_note(setup),
+        reciprocals=formulas.c_beside_lambda(setup),
+        probe="probe",
+    )
 
 
 def _probe_marks(setup: Setup, svm: SvmNumbers, z: tuple[float, ...]) -> list[Mark]:
     support = setup.X[svm.support[:200]]
+    ends = np.hstack([support, np.broadcast_to(z, support.shape)])
     return [
-        marks.segments(support, np.broadcast_to(z, support.shape), "pocket", width=1, alpha=0.5),
-        marks.handles("probe", z, "pocket", f"f(z) = {num(svm.at(z))}"),
+        marks.Segments(ends, "pocket", width=1, alpha=0.5),
+        marks.Handles("probe", np.array(z), "pocket", f"f(z) = {num(svm.at(z))}"),
     ]
 
 
@@ -59,7 +65,7 @@ def _perceptron_line(setup: Setup) -> Mark:
     run = recorded(setup, perceptron_call(setup, "pla"), pla_budget(setup), keep=3)
     done = run.stop and run.stop.status == "converged"
     name = "PLA" if done else f"PLA, unfinished at t = {run.last.t:,}"
-    return marks.line(run.last.model, "update", label=name, along=0.3)
+    return marks.Line(*marks.equation(run.last.model), "update", label=name, along=0.3)
 
 
 EXPLANATION = {
@@ -69,7 +75,7 @@ EXPLANATION = {
     ),
     "What λ trades": (
         "The soft margin minimises *J*: the mean slack max(0, 1 − *y f*) plus *λ*‖*w*‖². A large "
-        "*λ* buys a wide band with much slack, and a small one nears the hard margin. scikit- "
+        "*λ* buys a wide band with much slack, and a small one nears the hard margin. scikit-"
         "learn's *C* is 1/(2*nλ*), and its intercept is −*b*."
     ),
     "Support vectors": (

@@ -7,14 +7,15 @@ from functools import partial
 import numpy as np
 
 import core
-from marginlab.picture import blocks
-from marginlab.picture.frames import Panel
+from core.kernels import PARAMETERS
+from marginlab.picture import charts
+from marginlab.picture.blocks import Panel, Plotly, Text
 from marginlab.picture.words import key, power_of_ten
 from marginlab.scene.setup import Setup
 from marginlab.views.svm.numbers import SvmNumbers
 from marginlab.views.view import Progress, Study
 
-KERNEL_FIELDS = ("kernel", "gamma", "degree", "coef0")
+KERNEL_FIELDS = ("kernel", *PARAMETERS)
 # More curves than this can't be told apart.
 _MOST_CURVES = 150
 
@@ -30,16 +31,13 @@ def path_lambdas(setup: Setup) -> list[float]:
     return lambdas(setup.scene.lambda_decades, 8 if len(setup.y) <= 2000 else 2)
 
 
-def lambda_axis(setup: Setup) -> blocks.Trace:
+def lambda_axis(setup: Setup) -> Plotly:
     low, high = setup.scene.lambda_decades
     stride = 2 if high - low <= 10 else 4
     powers = [power for power in range(low, high) if power % stride == 0]
     names = {0: "λ = 1", -2: "0.01", 2: "100"}
-    ticks: blocks.Trace = {
-        "tickvals": [10.0**power for power in powers],
-        "ticktext": [names.get(power) or power_of_ten(10.0**power) for power in powers],
-    }
-    return blocks.axis(log=True, span=[10.0**low, 10.0**high], **ticks)
+    ticks = {10.0**power: names.get(power) or power_of_ten(10.0**power) for power in powers}
+    return charts.axis(log=True, span=[10.0**low, 10.0**high], ticks=ticks)
 
 
 def path_cursors(svm: SvmNumbers) -> dict[str, float]:
@@ -60,11 +58,11 @@ def _study(setup: Setup) -> Iterator[Progress]:
 def _charts(setup: Setup, fits: Sequence[core.Fit]) -> Panel:
     fits = [fit for fit in reversed(fits) if fit.status == "optimal"]
     if not fits:
-        return [[blocks.text("no path", "No λ so far has a proven optimum, so there is no path.")]]
+        return [[Text("no path", "No λ so far has a proven optimum, so there is no path.")]]
     lam = np.array([fit.lam for fit in fits])
-    along = partial(blocks.curve, lam, follows="lam")
-    chart = partial(blocks.chart, x=lambda_axis(setup), cursor="lam")
-    from_zero, log = blocks.axis(rangemode="tozero"), blocks.axis(log=True)
+    along = partial(charts.curve, lam, follows="lam")
+    chart = partial(charts.chart, x=lambda_axis(setup), cursor="lam")
+    from_zero, log = charts.axis(from_zero=True), charts.axis(log=True)
     widths = [2 / fit.norm if fit.norm else np.nan for fit in fits]
     parts = [
         along([fit.hinge for fit in fits], "wrong", height="hinge"),
@@ -74,8 +72,8 @@ def _charts(setup: Setup, fits: Sequence[core.Fit]) -> Panel:
     counts = [len(fit.support) for fit in fits]
     c = np.array([fit.c for fit in fits])
     shares = [_each_c(lam, c[:, setup.y == sign], color) for sign, color in _COLORS.items()]
-    shares.append(blocks.curve(lam, [fit.C for fit in fits], "ink", dash="dash", width=1.5))
-    c_axis = blocks.axis(log=True, span=[min(fits[-1].C, c.max() / 10), 3 * c.max()])
+    shares.append(charts.curve(lam, [fit.C for fit in fits], "ink", dash="dash", width=1.5))
+    c_axis = charts.axis(log=True, span=[min(fits[-1].C, c.max() / 10), 3 * c.max()])
     width, support = along(widths, "ink", height="width"), along(counts, "ink", height="support")
     return [
         [
@@ -94,13 +92,13 @@ def _charts(setup: Setup, fits: Sequence[core.Fit]) -> Panel:
 _COLORS = {1: "positive", -1: "negative"}
 
 
-def _each_c(lam: np.ndarray, c: np.ndarray, color: str) -> blocks.Trace:
+def _each_c(lam: np.ndarray, c: np.ndarray, color: str) -> Plotly:
     """One trace for all of a class's points, with a break between each two."""
     c = c[:, :: 1 + c.shape[1] // _MOST_CURVES]
     x = np.tile(np.append(lam, np.nan), c.shape[1])
     # A log axis has no 0, so a cᵢ that reaches it leaves through the floor.
     y = np.vstack([np.maximum(c, 1e-20), np.full(c.shape[1], np.nan)]).T.ravel()
-    return blocks.curve(x, y, f"{color}/0.6", width=1, hoverinfo="skip")
+    return charts.curve(x, y, f"{color}/0.6", width=1, hover=False)
 
 
 PATH = Study(_study, lambda setup: (setup.scene.lambda_decades, setup.scene.svm_kernel))

@@ -3,11 +3,11 @@
 import numpy as np
 
 import core
+from core.kernels import DistanceKernel
 from core.objective import upper_bound
 from core.problem import EPS, Floats, Indices
 from core.rounding import decision_noise, snapped
-from marginlab.picture import blocks
-from marginlab.picture.frames import Panel, TableColumn
+from marginlab.picture.blocks import Panel, Table, TableColumn, Text
 from marginlab.picture.words import enough_digits, label, lines, num, of_class, signed, tint, vector
 from marginlab.scene.setup import Setup
 from marginlab.views.svm.numbers import LEAST_KERNEL_VALUE, SvmNumbers
@@ -56,7 +56,7 @@ def _probe_terms(setup: Setup, svm: SvmNumbers, z: Spot) -> tuple[Indices, Float
     k = kernel(setup.X[support], np.array([z]))[:, 0]
     # A kernel of x·z can cancel, and then its rounding is that of its terms.
     sizes = np.abs(kernel(np.abs(setup.X[support]), np.abs([z]))[:, 0])
-    cancels = not isinstance(kernel, core.RBF | core.Laplacian)
+    cancels = not isinstance(kernel, DistanceKernel)
     k = snapped(k, 4 * EPS * sizes if cancels else LEAST_KERNEL_VALUE)
     terms = (svm.c * setup.y)[support] * k
     order = np.argsort(-np.abs(terms), kind="stable")
@@ -85,8 +85,8 @@ def solution(setup: Setup, svm: SvmNumbers, fit: core.Fit | None, probe: Spot | 
     if svm.lam:
         at_C = svm.c[support] == upper_bound(len(setup.y), svm.lam)
         columns.append(TableColumn("cᵢ is", at_C, ["free", "at C"]))
-    table = blocks.table("The support vectors", columns + more)
-    return [[blocks.text("solution", lines(*rows))], [table]]
+    table = Table("The support vectors", columns + more)
+    return [[Text("solution", lines(*rows))], [table]]
 
 
 def _primal(setup: Setup, svm: SvmNumbers) -> Panel:
@@ -98,7 +98,7 @@ def _primal(setup: Setup, svm: SvmNumbers) -> Panel:
         "This solver moves them directly, and has no $c_i$. The points with slack pull on them:",
     )
     columns = [*_points(setup, short), TableColumn("slack", 1 - svm.margins[short])]
-    return [[blocks.text("solution", text)], [blocks.table("The points with slack", columns)]]
+    return [[Text("solution", text)], [Table("The points with slack", columns)]]
 
 
 def _points(setup: Setup, indices: Indices) -> list[TableColumn]:

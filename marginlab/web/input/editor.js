@@ -6,7 +6,7 @@ const SPRAY_RADIUS = 34;
 // The second click of a double click lands this near the point that the first one placed.
 const DOUBLE_CLICK_REACH = 6;
 
-/** A point, or one of a mark's handles. @typedef {{index: number, handles?: Mark}} Hold */
+/** A point, or one of a mark's handles. @typedef {{index: number, handles?: HandlesMark}} Hold */
 
 export class Editor {
   tool = "add";

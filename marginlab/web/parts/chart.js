@@ -30,13 +30,13 @@ export class Chart {
 
   #uses;
 
-  /** @param {Block} block @param {ChartUses} uses */
+  /** @param {ChartBlock} block @param {ChartUses} uses */
   constructor(block, uses) {
     this.#uses = uses;
     this.block = block;
     this.area = el(
       "div",
-      { class: "area", role: "img", "aria-label": block.label },
+      { class: "area", role: "img", "aria-label": block.id },
       this.#plot,
       this.#overlay,
     );
@@ -48,7 +48,7 @@ export class Chart {
     this.observer.observe(this.area);
   }
 
-  /** @param {Block} block */
+  /** @param {ChartBlock} block */
   update(block) {
     this.block = block;
     this.#uses.write(this.#caption, this.#uses.player.frame?.captions[block.id] ?? block.html);
@@ -108,20 +108,22 @@ export class Chart {
 
   #moveCursor() {
     const { player } = this.#uses;
-    const [cursors, ended] = [player.frame?.cursors ?? {}, player.step === undefined];
+    const cursors = { t: player.frame?.t, ...player.frame?.cursors };
+    const ended = player.step === undefined;
     const inputs = [this.#drawnFrom, ended, JSON.stringify(cursors)];
     this.#remembered(inputs, () => this.#paintCursor(cursors, ended));
   }
 
-  /** @param {Record<string, number>} cursors @param {boolean} ended the player is at the end */
+  /** @param {Record<string, number | undefined>} cursors @param {boolean} ended the player is at the end */
   #paintCursor(cursors, ended) {
-    const { xaxis, yaxis } = this.#plot._fullLayout ?? {};
-    if (!xaxis?.c2p) return;
+    // Plotly writes the ranges that it chose back into the layout that it was given.
+    const { xaxis, yaxis, margin, width, height } = this.#plot.layout ?? {};
+    if (!xaxis?.range || !yaxis?.range) return;
+    const [left, right, top, bottom] = [margin.l, width - margin.r, margin.t, height - margin.b];
+    const [across, up] = [scale(xaxis, left, right), scale(yaxis, bottom, top)];
     const { palette } = this.#uses;
     const [x, y] = [this.block.cursor.x, this.block.cursor.y].map((key) => cursors[key ?? ""]);
     const pen = prepared(this.#overlay, this.#size, devicePixelRatio);
-    /** @type {(axis: any, value: number) => number} */
-    const place = (axis, value) => axis._offset + axis.c2p(value, true);
     /** @type {(px: number, py: number, color: string) => void} */
     const dot = (px, py, color) => {
       pen.beginPath();
@@ -132,27 +134,37 @@ export class Chart {
     };
     pen.save();
     pen.beginPath();
-    pen.rect(xaxis._offset - 7, yaxis._offset - 7, xaxis._length + 14, yaxis._length + 14);
+    pen.rect(left - 7, top - 7, right - left + 14, bottom - top + 14);
     pen.clip();
-    if (x !== undefined && y !== undefined)
-      dot(place(xaxis, x), place(yaxis, y), palette.color("ink"));
+    if (x !== undefined && y !== undefined) dot(across(x), up(y), palette.color("ink"));
     else if (x !== undefined) {
-      const px = Math.max(xaxis._offset, place(xaxis, x));
+      const px = Math.max(left, across(x));
       // What the player hasn't reached yet is dimmed.
       pen.fillStyle = palette.color("page", this.block.cursor.x === "t" && !ended ? 0.6 : 0);
-      pen.fillRect(px, yaxis._offset - 7, this.#size.width, yaxis._length + 7);
+      pen.fillRect(px, top - 7, this.#size.width, bottom - top + 7);
       pen.fillStyle = palette.color("muted");
-      pen.fillRect(px - 0.75, yaxis._offset, 1.5, yaxis._length);
+      pen.fillRect(px - 0.75, top, 1.5, bottom - top);
     }
     for (const { meta, x: xs, y: ys, line } of this.block.figure.data) {
       const at = cursors[meta?.follows];
       if (at === undefined) continue;
       const i = [...numbers(xs)].findLastIndex((value) => value <= at);
       const [x, y] = meta.height ? [at, cursors[meta.height]] : [numbers(xs)[i], numbers(ys)[i]];
-      if (y !== undefined) dot(place(xaxis, x), place(yaxis, y), colored(line, palette).color);
+      if (y !== undefined) dot(across(x), up(y), colored(line, palette).color);
     }
     pen.restore();
   }
+}
+
+/**
+ * From an axis's values to pixels. The range of a log axis is in powers of ten.
+ * @param {{type?: string, range: Pair}} axis @param {number} start @param {number} end
+ */
+function scale({ type, range: [low, high] }, start, end) {
+  return (/** @type {number} */ value) => {
+    const place = type === "log" ? Math.log10(Math.max(value, Number.MIN_VALUE)) : value;
+    return start + ((end - start) * (place - low)) / (high - low);
+  };
 }
 
 /**

@@ -2,12 +2,15 @@
 
 import { button, el, setAttribute, setHidden, setText } from "../dom.js";
 
-/** @typedef {{element: HTMLElement, update: (block: Block) => void, close?: () => void}} View */
+/**
+ * @template {Block} B
+ * @typedef {{element: HTMLElement, update: (block: B) => void, close?: () => void}} View
+ */
 
 const FADE_MS = 600;
 
 export class Panel {
-  /** @type {Map<string, View>} */ #views = new Map();
+  /** @type {Map<string, View<Block>>} */ #views = new Map();
   /** @type {Progress | undefined} */ #study;
   #studyTab = "";
   #layout = "";
@@ -25,7 +28,7 @@ export class Panel {
   /**
    * @param {Record<string, string>} titles of the tabs
    * @param {Uses<"store" | "player" | "client">} uses
-   * @param {Record<Block["kind"], (block: Block) => View>} builders
+   * @param {{[B in Block as B["kind"]]: (block: B) => View<B>}} builders
    */
   constructor(titles, { store, player, client }, builders) {
     this.#store = store;
@@ -128,7 +131,8 @@ export class Panel {
     const old = this.#views;
     this.#views = new Map();
     const place = (/** @type {Block} */ block) => {
-      const view = old.get(block.id) ?? this.#builders[block.kind](block);
+      const build = /** @type {(block: Block) => View<Block>} */ (this.#builders[block.kind]);
+      const view = old.get(block.id) ?? build(block);
       old.delete(block.id);
       this.#views.set(block.id, view);
       return view.element;

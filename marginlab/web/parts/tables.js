@@ -7,7 +7,7 @@ import { icon } from "./icons.js";
 
 const PAGE_ROWS = 40;
 
-/** @param {Column} column @param {number} i */
+/** @param {TableColumn} column @param {number} i */
 export function cellText({ values, names }, i) {
   if (Array.isArray(values)) return values[i] ?? "";
   const value = numbers(values)[i];
@@ -67,12 +67,12 @@ export class Table {
   }
 }
 
-/** Rows that are steps follow the player, and lead it when clicked. @param {Block} block @param {Player} player */
+/** Rows that are steps follow the player, and lead it when clicked. @param {TableBlock} block @param {Player} player */
 export function stepTable(block, player) {
   /** @type {number | undefined} */
   let followed;
   const table = new Table(
-    block.label,
+    block.id,
     () => update(block),
     (width) => {
       const cells = Array.from({ length: width }, () => el("td"));
@@ -91,7 +91,7 @@ export function stepTable(block, player) {
     },
   );
 
-  /** @param {Block} latest */
+  /** @param {TableBlock} latest */
   function update(latest) {
     block = latest;
     const t = player.frame?.t;

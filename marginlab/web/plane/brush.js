@@ -44,7 +44,7 @@ export class Brush {
     this.pen.font = `${weight} ${Math.round(size * this.unit)}px ${this.palette.font}`;
   }
 
-  /** Strokes the current path. @param {{color?: string, width?: number, dash?: boolean, [other: string]: any}} style */
+  /** Strokes the current path. @param {{color?: string, width?: number, dash?: boolean}} style */
   stroke({ color = "ink", width = 2, dash = false }) {
     const { pen, unit } = this;
     pen.strokeStyle = this.palette.color(color);

@@ -2,7 +2,7 @@
 
 import { numbers } from "../arrays.js";
 
-/** @param {import("./brush.js").Brush} brush @param {Mark} mark */
+/** @param {import("./brush.js").Brush} brush @param {FieldMark} mark */
 export function paintField(brush, mark) {
   const { pen, camera } = brush;
   const values = numbers(mark.values);

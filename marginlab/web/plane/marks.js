@@ -1,12 +1,12 @@
-// A painter for each kind of mark in marginlab/marks.py.
+// A painter for each kind of mark in marginlab/picture/marks.py.
 
 import { numbers } from "../arrays.js";
 import { paintField } from "./field.js";
 
 /** @typedef {import("./brush.js").Brush} Brush */
-/** @typedef {(brush: Brush, mark: Mark) => void} Painter */
+/** @typedef {{[M in Mark as M["kind"]]?: (brush: Brush, mark: M) => void}} Painters */
 
-/** Painted on the paper. @type {Record<string, Painter>} */
+/** Painted on the paper. @satisfies {Painters} */
 export const UNDER = {
   field: paintField,
 
@@ -69,7 +69,7 @@ export const UNDER = {
   },
 };
 
-/** Painted behind the points that they name, and moving with them. @type {Record<string, Painter>} */
+/** Painted behind the points that they name, and moving with them. @satisfies {Painters} */
 export const BEHIND = {
   glow(brush, { indices, color }) {
     brush.pen.beginPath();
@@ -79,7 +79,7 @@ export const BEHIND = {
   },
 };
 
-/** Painted over the points. @type {Record<string, Painter>} */
+/** Painted over the points. @satisfies {Painters} */
 export const OVER = {
   rings(brush, mark) {
     const { radius, unit } = brush;
@@ -168,8 +168,24 @@ export const OVER = {
   },
 };
 
-/** @param {Brush} brush @param {Packed | number[]} xy x₁, x₂, x₁, x₂, … @returns {Pair[]} */
-export function pixels({ camera }, xy) {
+/** Fails the type check while a kind of mark has no painter. @type {Required<Painters>} */
+const _EVERY_KIND = { ...UNDER, ...BEHIND, ...OVER };
+
+/** Paints those of the marks that have a painter here. @param {Brush} brush @param {Mark[]} marks @param {Painters} painters */
+export function paintMarks(brush, marks, painters) {
+  const { pen } = brush;
+  for (const mark of marks) {
+    const paint = /** @type {((brush: Brush, mark: Mark) => void) | undefined} */ (
+      painters[mark.kind]
+    );
+    pen.globalAlpha = mark.alpha ?? 1;
+    if (pen.globalAlpha > 0.01) paint?.(brush, mark);
+  }
+  pen.globalAlpha = 1;
+}
+
+/** @param {Brush} brush @param {Packed} xy x₁, x₂, x₁, x₂, … @returns {Pair[]} */
+function pixels({ camera }, xy) {
   const v = numbers(xy);
   return Array.from({ length: v.length / 2 }, (_, i) => camera.toScreen([v[2 * i], v[2 * i + 1]]));
 }

@@ -2,7 +2,7 @@
 
 import { remembering } from "../memory.js";
 import { Brush } from "./brush.js";
-import { BEHIND, OVER, UNDER } from "./marks.js";
+import { BEHIND, OVER, paintMarks, UNDER } from "./marks.js";
 import { CROWD, paintAxes, paintClassNames, paintPoints, paintStacks } from "./paper.js";
 
 /**
@@ -58,16 +58,6 @@ export class Plane {
       paintClassNames(brush, classes);
     });
   }
-}
-
-/** @param {Brush} brush @param {Mark[]} marks @param {typeof UNDER} painters */
-function paintMarks(brush, marks, painters) {
-  const { pen } = brush;
-  for (const mark of marks) {
-    pen.globalAlpha = mark.alpha ?? 1;
-    if (pen.globalAlpha > 0.01) painters[mark.kind]?.(brush, mark);
-  }
-  pen.globalAlpha = 1;
 }
 
 class Layer {

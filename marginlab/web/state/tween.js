@@ -3,7 +3,10 @@
 import { numbers } from "../arrays.js";
 import { clamp } from "../numerals.js";
 
-const MOVING = ["w", "b", "start", "end", "at", "alpha", "xy", "values"];
+/** @typedef {number | Pair | Packed | Float64Array} Numbers */
+/** @typedef {{[name in (typeof MOVING)[number]]?: Numbers}} Moving */
+
+const MOVING = /** @type {const} */ (["w", "b", "start", "end", "at", "alpha", "xy", "values"]);
 
 /**
  * A mark of the later frame starts from its `enter` values, or else from its namesake in the
@@ -17,21 +20,24 @@ export function tween(earlier, later, share, eased) {
   return later.map((mark) => {
     const namesake =
       mark.id && earlier.find(({ id, kind }) => id === mark.id && kind === mark.kind);
+    /** @type {Moving} */
     const from = { ...namesake, ...mark.enter };
     const [begin, end] = mark.during ?? [0, 1];
     const own = clamp((share - begin) / (end - begin), 0, 1);
     const progress = eased ? own * own * (3 - 2 * own) : share;
     const moved = { ...mark };
     for (const name of MOVING) {
-      if (name in from && name in mark) moved[name] = blend(from[name], mark[name], progress);
+      const [start, goal] = [from[name], /** @type {Moving} */ (mark)[name]];
+      if (start !== undefined && goal !== undefined)
+        /** @type {Moving} */ (moved)[name] = blend(start, goal, progress);
     }
     return moved;
   });
 }
 
-/** @param {any} from @param {any} to @param {number} share */
+/** @param {Numbers} from @param {Numbers} to @param {number} share */
 function blend(from, to, share) {
-  if (typeof to === "number") return from + share * (to - from);
+  if (typeof from === "number" || typeof to === "number") return +from + share * (+to - +from);
   const [a, b] = [numbers(from), numbers(to)];
   if (a.length !== b.length) return to;
   const mixed = new Float64Array(b.length);

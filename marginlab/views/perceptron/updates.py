@@ -1,0 +1,127 @@
+"""One update of PLA: in words, as a formula, on the plane, and as a row of a table."""
+
+from collections.abc import Sequence
+
+from core.solvers.perceptron import PerceptronStep
+from core.steps import counted
+from marginlab.picture import placing
+from marginlab.picture.blocks import Table, TableColumn
+from marginlab.picture.marks import (
+    FADE_IN,
+    Arrow,
+    Crosses,
+    Entrance,
+    Glow,
+    Halves,
+    Line,
+    Mark,
+    equation,
+    pair,
+)
+from marginlab.picture.words import enough_digits, fact, label, lines, num, of_class, tint, vector
+from marginlab.scene.setup import Setup
+
+# Enough to show sums of clicked coordinates exactly.
+DIGITS = 6
+# The parts of the change between two frames. The point lights up, y·x grows from the tip of w,
+# w and its line swing over, and the new mistakes are crossed.
+_LIGHT, _GROW, _SWING, _CROSS = (0, 0.15), (0.1, 0.45), (0.45, 1), (0.8, 1)
+_OPAQUE = Entrance(alpha=1)
+
+
+class Update:
+    """The parts of a step's frame, for a page to choose from."""
+
+    def __init__(self, setup: Setup, step: PerceptronStep) -> None:
+        self.setup, self.step, self.mistakes = setup, step, step.mistakes
+        self.added = "y·x" if setup.scene.rate == 1 else "η·y·x"
+
+    def sentence(self) -> str:
+        step, errors = self.step, len(self.mistakes)
+        if step.index is None:
+            return "PLA starts from $w̃$ = 0, which draws no line; press Play or Step."
+        point = of_class(self.setup.y[step.index], f"point {step.index + 1}")
+        fault = "scored exactly 0" if step.score == 0 else "was on the wrong side"
+        if not step.model.w.any():
+            result = "now w = 0, so there is no line"
+        else:
+            result = f"{counted(errors, 'point')} {'is' if errors == 1 else 'are'} wrong now"
+        remedy = f"{tint('update', self.added)} is added to {tint('w', 'w')}"
+        return f"<b>Update {step.t:,}:</b> {point} {fault}, so {remedy}; {result}."
+
+    def formula(self) -> str:
+        if self.step.index is not None:
+            return _working(self.setup, self.step)
+        test = "≤ 0" if self.setup.scene.sign0 == "mistake" else "&lt; 0, or a 0 of the wrong sign"
+        return lines(
+            f"A mistake is a point with $y$ $w̃$·$x̃$ {test}",
+            f"{tint('w', '$w̃$')} = {tint('w', vector(self.step.weights))}",
+        )
+
+    def facts(self) -> str:
+        errors = tint("wrong" if len(self.mistakes) else "ink", f"{len(self.mistakes):,}")
+        return fact("Updates $t$", f"{self.step.t:,}") + fact("Errors now", errors)
+
+    def marks(self, *, arrows: bool = True) -> list[Mark]:
+        """With `arrows`, the addition is drawn too, beside the line that it replaces."""
+        w, b = equation(self.step.model)
+        drawn: list[Mark] = [Halves(w, b, id="halves", during=_SWING)]
+        if (i := self.step.index) is not None:
+            drawn.append(Glow([i], "update", alpha=1, enter=FADE_IN, during=_LIGHT))
+            if arrows and self.setup.flat:
+                drawn += self._addition()
+        return [
+            *drawn,
+            Line(w, b, id="line", during=_SWING),
+            Crosses(self.mistakes, alpha=1, enter=FADE_IN, during=_CROSS),
+        ]
+
+    def _addition(self) -> list[Mark]:
+        before, viewport = self.step.previous, self.setup.viewport
+        assert before is not None
+        tail, ends = placing.arrow_tail(viewport), [pair(before.w), pair(self.step.model.w)]
+        scale = placing.arrow_scale(viewport, tail, ends)
+        old, new = ((tail[0] + scale * w1, tail[1] + scale * w2) for w1, w2 in ends)
+        from_old = Entrance(end=old)
+        return [
+            Line(*equation(before), "muted", 2, True, alpha=0.55, enter=_OPAQUE, during=_SWING),
+            Arrow(tail, old, "muted", width=2, alpha=0.55, enter=_OPAQUE, during=_SWING),
+            Arrow(old, new, "update", self.added, along=0.5, enter=from_old, during=_GROW),
+            Arrow(tail, new, "w", placing.scaled("w", scale), enter=from_old, during=_SWING),
+        ]
+
+
+def _working(setup: Setup, step: PerceptronStep) -> str:
+    assert step.index is not None and step.previous is not None and step.score is not None
+    y, rate = setup.y[step.index], setup.scene.rate
+    x, w = [*setup.X[step.index], 1], [*step.previous.w, -step.previous.b]
+    eta, product, addition = "$η$ " if rate != 1 else "", "", ""
+    # Beyond two features, the working would push the results out of sight.
+    if setup.X.shape[1] <= 2:
+        if digits := enough_digits(step.score, lambda w, x: y * w @ x, w, x, digits=DIGITS):
+            before, point = tint("muted", vector(w, digits)), of_class(y, vector(x, digits))
+            product = f"{of_class(y, f'({label(y)})')} {before}·{point} = "
+        if digits := enough_digits(
+            step.weights, lambda w, x, rate: w + y * rate * x, w, x, rate, digits=DIGITS
+        ):
+            added = f"{label(y)[0]} {eta and f'{num(rate, digits)}·'}{vector(x, digits)}"
+            addition = f"{tint('muted', vector(w, digits))} {tint('update', added)} = "
+    return lines(
+        f"$y$ $w̃$·$x̃$ = {product}{tint('wrong', num(step.score, DIGITS))}",
+        f"$w̃$ + {tint('update', eta + '$y$ $x̃$')} = {addition}"
+        + tint("w", vector(step.weights, DIGITS)),
+    )
+
+
+def update_table(setup: Setup, steps: Sequence[PerceptronStep]) -> Table:
+    def row(step: PerceptronStep) -> list[str]:
+        after = [vector(step.weights, DIGITS), f"{step.errors:,}"]
+        if step.index is None or step.score is None:
+            return ["0", "", "", "", "", *after]
+        i = step.index
+        point = [f"{i + 1}", vector(setup.X[i], DIGITS), label(setup.y[i]), num(step.score, DIGITS)]
+        return [f"{step.t:,}", *point, *after]
+
+    titles = ["t", "point", "x", "y", "y w̃·x̃", "w̃ after", "errors"]
+    columns = map(TableColumn, titles, zip(*map(row, steps), strict=True))
+    return Table("The updates", list(columns), [step.t for step in steps])
