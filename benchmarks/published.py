@@ -26,13 +26,21 @@ FILES = ("hw1_15_train.dat", "hw1_18_train.dat", "hw1_18_test.dat")
 
 @dataclass(frozen=True)
 class Result:
-    """`published` is text, so that it shows how many digits are meant."""
+    """`published` is text, as most are rounded answers. `values` has ours from each run."""
 
     source: str
     quantity: str
     published: str
-    ours: float
-    standard_error: float = 0.0
+    values: ArrayLike
+
+    @property
+    def ours(self) -> float:
+        return float(np.asarray(self.values).mean())
+
+    @property
+    def standard_error(self) -> float:
+        values = np.asarray(self.values)
+        return float(values.std(ddof=1) / np.sqrt(values.size)) if values.size > 1 else 0.0
 
     def markdown(self) -> str:
         spread = f" ± {self.standard_error:.2g}" if self.standard_error else ""
@@ -40,27 +48,28 @@ class Result:
 
 
 def learning_from_data(runs: int) -> Iterator[Result]:
+    """The homework is multiple choice, so a published figure is only near the true mean."""
     first, seventh = "Learning From Data, homework 1", "Learning From Data, homework 7"
-    for n, updates, error in ((10, "10", "0.10"), (100, "110", "0.013")):
+    for n, updates, error in ((10, "about 10", "about 0.10"), (100, "about 110", "about 0.013")):
         # The count has a heavy tail, which a tight budget would cut off.
         duel = finished(pla_against_svm(RandomTargets(), n, runs, max_steps=10**6))
         done, both = duel.converged, np.isfinite(duel.pla_error + duel.svm_error)
-        yield Result(first, f"PLA's updates, n = {n}", updates, *_mean(duel.updates[done]))
-        yield Result(first, f"PLA's test error, n = {n}", error, *_mean(duel.pla_error[done]))
+        yield Result(first, f"PLA's updates, n = {n}", updates, duel.updates[done])
+        yield Result(first, f"PLA's test error, n = {n}", error, duel.pla_error[done])
         wins = (duel.svm_error < duel.pla_error)[both]
-        yield Result(seventh, f"share of runs the SVM wins, n = {n}", "0.6", *_mean(wins))
-    yield Result(seventh, "support vectors, n = 100", "3.0", *_mean(duel.support_vectors[both]))
+        yield Result(seventh, f"share of runs the SVM wins, n = {n}", "about 0.6", wins)
+    yield Result(seventh, "support vectors, n = 100", "about 3", duel.support_vectors[both])
 
 
 def foundations(data: Path, runs: int) -> Iterator[Result]:
     source = "Machine Learning Foundations, homework 1"
     clean, train, test = (_points(data / name) for name in FILES)
     counts = finished(updates_over_orders(*clean, runs))
-    yield Result(source, "updates on `hw1_15`, shuffled cycles", "40.0", *_mean(counts.updates))
+    yield Result(source, "updates on `hw1_15`, shuffled cycles", "40.0", counts.updates)
     duel = finished(pocket_against_last(Split(*train, *test), runs=runs, updates=50))
     setting = "test error on `hw1_18`, 50 updates"
-    yield Result(source, f"pocket's {setting}", "0.132", *_mean(duel.pocket_error))
-    yield Result(source, f"last weights' {setting}", "0.357", *_mean(duel.last_error))
+    yield Result(source, f"pocket's {setting}", "0.132", duel.pocket_error)
+    yield Result(source, f"last weights' {setting}", "0.357", duel.last_error)
 
 
 def techniques() -> Iterator[Result]:
@@ -91,11 +100,6 @@ def main(arguments: list[str] | None = None) -> None:
     print(f"\nEach figure with ± is the mean and standard error of {options.runs:,} seeded runs.")
     if not options.data:
         print("The rows for Machine Learning Foundations need its files: give --data DIR.")
-
-
-def _mean(values: ArrayLike) -> tuple[float, float]:
-    sample = np.asarray(values, dtype=np.float64)
-    return float(sample.mean()), float(sample.std(ddof=1) / np.sqrt(sample.size))
 
 
 def _points(path: Path) -> tuple[Floats, Floats]:
