@@ -42,7 +42,7 @@ def nearest_feasible(v: Floats, y: Floats, C: float) -> Floats:
     kinks = np.concatenate([starts, starts + C])
     order = kinks.argsort()
     kinks, falling = kinks[order], np.where(order < len(v), 1, -1).cumsum()
-    fallen = (falling[:-1] * np.diff(kinks)).cumsum()
+    fallen = (falling[:-1] * (kinks[1:] - kinks[:-1])).cumsum()
     piece = min(int(fallen.searchsorted(C * np.count_nonzero(y > 0))), len(fallen) - 1)
     mu = kinks[piece : piece + 2].mean()
     # The sum is linear on this piece, so one Newton step lands on its zero.

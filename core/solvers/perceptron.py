@@ -156,7 +156,7 @@ def _kernel_perceptron(
     counts, sums = np.zeros(len(y)), KernelSums(gram, y)
     t, i, score, previous = 0, None, None, None
     while True:
-        b = 0.0 - float(counts @ y)
+        b = 0.0 - float(counts.dot(y))
         model, margins = gram.model(counts * y, b), sums.margins(b)
         is_wrong = misclassified(margins, limits).__getitem__
         yield KernelPerceptronStep(t, model, i, score, previous, is_wrong, frozen(counts.copy()))

@@ -11,7 +11,7 @@ from core.rounding import snapped
 from core.solvers.gram import Gram
 
 # A generous count of the roundings in one kernel value, which grow with the degree or exponent.
-_KERNEL_ROUNDINGS = 32
+_KERNEL_ROUNDINGS = 32.0
 
 
 class WeightSum:
