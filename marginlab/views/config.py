@@ -27,7 +27,9 @@ def stage_config(
     reminders: list[Control] = []
     explanation: dict[str, str] = {}
     if controls is None:
-        explanation = {heading: _markup(text) for heading, text in view.explanation.items()}
+        explanation = {
+            _markup(heading): _markup(text) for heading, text in view.explanation.items()
+        }
         controls, advanced = view.controls, view.advanced
         reminders = [name for name in (*_MOVES, *view.fixed) if name not in controls]
         reminders += [each for each in advanced if not isinstance(each, Action)]

@@ -27,7 +27,12 @@ export class Lab {
     const [root, host, palette] = [this.root, this.#host, this.#palette];
     this.stage = new Stage({ root, host, palette, config, store }, listeners);
     const paragraphs = Object.entries(config.explanation).map(([heading, html]) =>
-      el("section", {}, el("h2", {}, heading), Object.assign(el("p"), { innerHTML: html })),
+      el(
+        "section",
+        {},
+        Object.assign(el("h2"), { innerHTML: heading }),
+        Object.assign(el("p"), { innerHTML: html }),
+      ),
     );
     root.querySelector(".about")?.remove();
     if (paragraphs.length) root.append(el("div", { class: "about" }, ...paragraphs));

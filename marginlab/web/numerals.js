@@ -18,18 +18,20 @@ export function format(value, digits = 4) {
     );
     return `${Number(mantissa)}×10${power}`.replace(/^1×/, "").replace("-", "−");
   }
-  const count = significant(value, digits);
-  const options = {
-    maximumSignificantDigits: count,
-    roundingMode: /** @type {const} */ ("halfEven"),
-  };
-  if (!formats.has(count)) formats.set(count, new Intl.NumberFormat("en", options));
-  const text =
+  // A number with more digits before the point is printed whole, with thousands marks.
+  const count = Math.abs(value) >= 10 ** digits - 0.5 ? 0 : digits;
+  if (!formats.has(count)) {
+    const rule = count
+      ? { maximumSignificantDigits: count, useGrouping: false }
+      : { maximumFractionDigits: 0 };
+    formats.set(count, new Intl.NumberFormat("en", { ...rule, roundingMode: "halfEven" }));
+  }
+  return (
     formats
       .get(count)
       ?.format(value + 0)
-      .replace("-", "−") ?? "";
-  return Math.abs(value) >= 10 ** digits - 0.5 ? text : text.replaceAll(",", "");
+      .replace("-", "−") ?? ""
+  );
 }
 
 /** As it would be typed into a box. @param {number} value @param {number} digits */

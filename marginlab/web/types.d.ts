@@ -48,7 +48,7 @@ interface Config {
   runs: Record<string, Record<string, string>>;
   fixed: Scene;
   glossary: Record<string, string>;
-  /** HTML paragraphs by their headings. */
+  /** Paragraphs by their headings, both HTML. */
   explanation: Record<string, string>;
   scene: Scene;
   /** A lesson's task, which every answer checks. */

@@ -7,7 +7,7 @@ export class Address {
   #path = location.pathname;
   /** Streamlit's own names, which stay in the address. */
   #embedding = [...new URLSearchParams(location.search)].filter(([key]) => /^embed/.test(key));
-  /** @type {(() => string | Promise<string>) | undefined} */ #pending;
+  /** @type {(() => Promise<string>) | undefined} */ #pending;
   #timer = 0;
   #page;
   #rewrite;
@@ -27,16 +27,21 @@ export class Address {
     return `${location.origin}${this.#path}?${query}`;
   }
 
-  /** @param {() => string | Promise<string>} query is asked for only when it is to be written */
-  async show(query) {
+  /** For a query that changes often. @param {() => Promise<string>} query is asked for when it is due */
+  async writeSoon(query) {
     this.#pending = this.#timer ? query : undefined;
     if (this.#timer) return;
     this.#timer = window.setTimeout(() => {
       this.#timer = 0;
-      if (this.#pending) this.show(this.#pending);
+      if (this.#pending) this.writeSoon(this.#pending);
     }, WRITE_MS);
+    this.write(await query());
+  }
+
+  /** @param {string} query */
+  write(query) {
     const embedding = this.embedded ? `&${new URLSearchParams(this.#embedding)}` : "";
-    const href = this.linkTo(await query()) + embedding;
+    const href = this.linkTo(query) + embedding;
     if (this.#page.isConnected && location.pathname === this.#path) this.#rewrite(href);
   }
 }

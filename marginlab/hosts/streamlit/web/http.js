@@ -49,7 +49,7 @@ async function post(url, request, receive, signal) {
     unfinished = lines.pop() ?? "";
     for (const line of lines.filter(Boolean)) {
       const part = JSON.parse(line.slice("data: ".length));
-      if (part.problem) throw refusal(part.status, part.problem);
+      if ("status" in part) throw refusal(part.status, part.problem);
       receive(part);
     }
   }

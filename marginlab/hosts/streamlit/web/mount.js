@@ -46,7 +46,7 @@ function open(parent, data) {
     embedded: address.embedded,
     room: data.room,
     linkTo: (query) => address.linkTo(query),
-    showQuery: (query) => address.show(() => query),
+    showQuery: (query) => address.write(query),
   };
   return { host, lab: fill(new Lab(parent, host), host, address, data) };
 }
@@ -71,9 +71,9 @@ async function fill(lab, host, address, { opening, query }) {
     onPicture(picture) {
       latest = picture;
       // A page's example keeps its bare address until there is something to add to it.
-      if (store.revision || !store.isExample || location.search) address.show(queryNow);
+      if (store.revision || !store.isExample || location.search) address.writeSoon(queryNow);
     },
-    onStep: () => latest && address.show(queryNow),
+    onStep: () => latest && address.writeSoon(queryNow),
   });
   if (notice) stage.say(notice);
   return lab;
