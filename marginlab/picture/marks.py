@@ -6,7 +6,7 @@ Colours are the roles that theme.css defines, and widths are in pixels.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -23,12 +23,11 @@ Float32s = NDArray[np.float32]
 FINE, COARSE = 112, 48
 
 
-@dataclass(frozen=True)
-class Entrance:
+class Entrance(TypedDict, total=False):
     """What a mark's numbers start from as its frame comes in."""
 
-    alpha: float | None = None
-    end: Pair | None = None
+    alpha: float
+    end: Pair
 
 
 FADE_IN = Entrance(alpha=0)

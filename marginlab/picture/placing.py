@@ -1,11 +1,13 @@
-"""Placing marks so that they can be seen in the part of the plane that is in view."""
+"""Placing marks so that they can be seen in the part of the plane that is in view.
+
+This is done for every frame of a run, and NumPy is slow on single pairs of numbers.
+"""
 
 import math
 from collections.abc import Sequence
 
 import numpy as np
 
-from core.model import LinearModel
 from core.problem import Floats
 from marginlab.picture.marks import Pair
 from marginlab.scene.setup import Viewport
@@ -19,17 +21,20 @@ def extent(viewport: Viewport) -> Floats:
     return np.subtract(viewport[1::2], viewport[::2])
 
 
-def foot_and_along(viewport: Viewport, model: LinearModel) -> tuple[Floats, Floats]:
-    """The boundary's point nearest the middle of the view, and a step along it as long as the view.
+def on_boundary(viewport: Viewport, w: Pair, b: float, along: float) -> Pair:
+    """A point of w·x = b, `along` it by that share of the view from the one nearest the middle.
 
-    Both are as they look on the screen, where the axes may have different scales.
+    Nearness is as it looks on the screen, where the axes may have different scales.
     """
-    middle, size = centre(viewport), extent(viewport)
+    left, right, bottom, top = viewport
+    x, y, width, height = (left + right) / 2, (bottom + top) / 2, right - left, top - bottom
     # The stage stretches the axes only for a view that is far from square.
-    units = size if size.max() > 3 * size.min() else np.full(2, size.min())
-    w = model.w * units
-    foot = middle - units * w * (model.w @ middle - model.b) / (w @ w)
-    return foot, units * np.array([-w[1], w[0]]) / np.linalg.norm(w)
+    if max(width, height) <= 3 * min(width, height):
+        width = height = min(width, height)
+    length = math.hypot(w[0] * width, w[1] * height) or math.inf
+    u, v = w[0] * width / length, w[1] * height / length
+    away = (w[0] * x + w[1] * y - b) / length
+    return x - width * (away * u + along * v), y - height * (away * v - along * u)
 
 
 def arrow_tail(viewport: Viewport) -> Pair:
@@ -50,6 +55,10 @@ def arrow_scale(viewport: Viewport, start: Pair, vectors: Sequence[Pair]) -> flo
     if crowding == 0 or 0.12 < crowding <= 1:
         return 1.0
     return float(2.0 ** math.floor(-math.log2(crowding if crowding > 1 else 2 * crowding)))
+
+
+def moved(start: Pair, vector: Pair, times: float) -> Pair:
+    return start[0] + times * vector[0], start[1] + times * vector[1]
 
 
 def scaled(label: str, scale: float) -> str:

@@ -7,6 +7,7 @@ those classes, by `python -m tests.app.wire_types`.
 import json
 import os
 from binascii import b2a_base64
+from functools import partial
 from itertools import chain
 from typing import ClassVar
 
@@ -51,12 +52,12 @@ def encode(value: object) -> bytes:
             return item.item()
         raise TypeError(f"{type(item).__name__} can't be sent to the stage")
 
-    text = json.dumps(
-        value, default=plain, ensure_ascii=False, check_circular=False, separators=(",", ":")
-    )
-    if "NaN" in text or "Infinity" in text:
-        finite = json.loads(text, parse_constant=lambda _: None)
-        text = json.dumps(finite, ensure_ascii=False, separators=(",", ":"))
+    dumps = partial(json.dumps, default=plain, check_circular=False, separators=(",", ":"))
+    try:
+        text = dumps(value, ensure_ascii=False, allow_nan=False)
+    except ValueError:
+        arrays.clear()
+        text = dumps(json.loads(dumps(value), parse_constant=lambda _: None), ensure_ascii=False)
     # This spells half a surrogate pair as JSON does.
     pieces = text.encode(errors="backslashreplace").split(_ARRAY.encode())
     return b"".join(chain.from_iterable(zip(pieces, [*arrays, b""], strict=True)))

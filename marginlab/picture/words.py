@@ -40,18 +40,19 @@ GLOSSARY = {
     "z": "Any other point of the plane",
 }
 _MOST_DIGITS = 12
+_SMALL, _LARGE = 1e-4, 1e9  # a number beyond these is printed with a power of ten
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def num(value: float, digits: int = 4) -> str:
     """A number as a textbook prints it."""
-    if not math.isfinite(value):
-        return "∞" if value > 0 else "−∞" if value < 0 else "undefined"
-    if _needs_power(value):
+    size = abs(value := float(value))
+    if _SMALL <= size < _LARGE or not size:
+        text = f"{value + 0.0:.{digits}g}" if size < 10**digits - 0.5 else f"{value:,.0f}"
+        return text.replace("-", "−")
+    if math.isfinite(value):
         return power_of_ten(value, _significant(value, digits))
-    if abs(value) >= 10**digits - 0.5:
-        return f"{value:,.0f}".replace("-", "−")
-    return f"{value + 0.0:.{digits}g}".replace("-", "−")
+    return "∞" if value > 0 else "−∞" if value < 0 else "undefined"
 
 
 def power_of_ten(value: float, digits: int = 1) -> str:
@@ -60,19 +61,22 @@ def power_of_ten(value: float, digits: int = 1) -> str:
     return f"{float(mantissa):.{digits}g}×{power}".removeprefix("1×").replace("-", "−")
 
 
-def _needs_power(value: float) -> bool:
-    return bool(value) and not 1e-4 <= abs(value) < 1e9
-
-
 def _significant(value: float, digits: int) -> int:
     """How many digits `num` prints: all before the point, and few beside a power of ten."""
-    if _needs_power(value):
+    size = abs(value)
+    if size and not _SMALL <= size < _LARGE:
         return 3 if digits == 4 else digits
-    return max(digits, len(f"{abs(value):.0f}"))
+    return digits if size < 10**digits - 0.5 else len(f"{size:.0f}")
 
 
-def _printed(value: float, digits: int) -> float:
-    return float(f"{value:.{_significant(value, digits)}g}")
+def _printed(values: list[float], digits: int) -> list[float]:
+    """The numbers as a reader sees them."""
+    return [float(f"{value:.{_significant(value, digits)}g}") for value in values]
+
+
+def _listed(values: ArrayLike) -> list[float]:
+    numbers: list[float] = np.asarray(values).ravel().tolist()
+    return numbers
 
 
 def enough_digits(
@@ -87,26 +91,23 @@ def enough_digits(
     The total has `digits`, and the terms as many or `least`.
     None if the terms cancel too much for a reader to follow.
     """
-    columns = [np.ravel(term).tolist() for term in terms]
-    shapes = [np.shape(term) for term in terms]
-    wanted = [_printed(value, digits) for value in np.ravel(total).tolist()]
+    wanted = _printed(_listed(total), digits)
     if not all(map(math.isfinite, wanted)):
         return None
-    # A total of 0 has no last digit of its own, so it goes by the terms'.
-    scale = min(1.0, max((abs(value) for column in columns for value in column), default=0)) or 1
-    slack = [
-        5.000001 * 10.0 ** (math.floor(math.log10(abs(value))) - _significant(value, digits))
-        if value
-        else scale / 10**digits / 2
-        for value in wanted
-    ]
+    arrays = [np.asarray(term) for term in terms]
+
+    def slack(value: float) -> float:
+        if value:
+            last_place = math.floor(math.log10(abs(value))) + 1 - _significant(value, digits)
+            return 0.5000001 * 10.0**last_place
+        # A total of 0 has no last digit of its own, so it goes by the terms'.
+        largest = max(float(np.abs(term).max(initial=0)) for term in arrays)
+        return (min(1.0, largest) or 1) * 0.5 * 10.0**-digits
+
     for count in range(max(digits, least), _MOST_DIGITS + 1):
-        rounded = (
-            np.array([_printed(value, count) for value in column]).reshape(shape)
-            for column, shape in zip(columns, shapes, strict=True)
-        )
-        found = np.ravel(redo(*rounded)).tolist()
-        if all(abs(a - b) <= room for a, b, room in zip(found, wanted, slack, strict=True)):
+        rounded = [np.array(_printed(t.ravel().tolist(), count)).reshape(t.shape) for t in arrays]
+        found = _listed(redo(*rounded))
+        if all(abs(a - b) <= slack(b) for a, b in zip(found, wanted, strict=True)):
             return count
     return None
 
@@ -131,7 +132,7 @@ def percent(share: float) -> str:
 
 def vector(values: ArrayLike, digits: int = 4) -> str:
     # A thousands mark would read as a further entry.
-    entries = [num(value, digits).replace(",", "") for value in np.ravel(values)[:6].tolist()]
+    entries = [num(value, digits).replace(",", "") for value in _listed(values)[:6]]
     return f"({', '.join(entries if len(entries) < 6 else [*entries[:4], '…'])})"
 
 

@@ -48,8 +48,8 @@ def _interface(kind: type, needed: list[type]) -> str:
     lines = [f'kind: "{kind.kind}"'] if issubclass(kind, UNIONS) else []
     for name, hint in get_type_hints(kind).items():
         if get_origin(hint) is not ClassVar:
-            optional = "?" if NoneType in get_args(hint) else ""
-            lines.append(f"{name}{optional}: {_spelled(hint, needed)}")
+            optional = NoneType in get_args(hint) or name in getattr(kind, "__optional_keys__", ())
+            lines.append(f"{name}{'?' * optional}: {_spelled(hint, needed)}")
     body = "".join(f"  {line};\n" for line in lines)
     return f"interface {_spelled(kind, needed)} {{\n{body}}}\n"
 

@@ -134,13 +134,12 @@ def _own_separator(setup: Setup) -> tuple[Floats, Floats] | None:
 
 
 def _separator_marks(setup: Setup, separator: Floats) -> list[Mark]:
-    line = LinearModel(separator[:-1], -separator[-1])
-    if not setup.flat or not line.w.any():
+    if not setup.flat or not separator[:-1].any():
         return []
-    foot, along = placing.foot_and_along(setup.viewport, line)
-    places = setup.scene.separator or [foot - 0.36 * along, foot + 0.36 * along]
-    handles = marks.Handles("separator", np.array(places), "bound")
-    return [marks.Line(*marks.equation(line), "bound"), handles]
+    w, b = marks.pair(separator), -float(separator[-1])
+    usual = [placing.on_boundary(setup.viewport, w, b, along) for along in (-0.36, 0.36)]
+    places = np.array(setup.scene.separator or usual)
+    return [marks.Line(w, b, "bound"), marks.Handles("separator", places, "bound")]
 
 
 def _bound_marks(setup: Setup, bound: core.Bound) -> list[Mark]:

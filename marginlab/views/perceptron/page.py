@@ -100,6 +100,10 @@ def _with_pocket(setup: Setup, run: Timeline[PocketStep], evidence: core.NotSepa
     reason, hulls = obstacles.obstacle(setup, evidence)
     then = run.stop.message if run.stop.status == "waiting" else "PLA would never stop."
     verdict = f"<b>No line separates these points:</b> {reason}. {then}"
+    steps = [state.result for state in run.states]
+    # Counting takes a pass over the points, and the pocket seldom changes.
+    pockets = {step.pocketed_at: step for step in steps}
+    errors = {t: step.errors for t, step in pockets.items()}
 
     def frame(step: PocketStep) -> Frame:
         update = Update(setup, step.current)
@@ -109,17 +113,16 @@ def _with_pocket(setup: Setup, run: Timeline[PocketStep], evidence: core.NotSepa
             verdict if step is run.last else update.sentence(),
             update.formula(),
             update.facts()
-            + fact("Pocket's errors", tint("pocket", f"{step.errors:,}"))
+            + fact("Pocket's errors", tint("pocket", f"{errors[step.pocketed_at]:,}"))
             + fact("Pocketed at", f"{step.pocketed_at:,}")
             + fact("$R$²/$ρ$²", "none"),
             [*update.marks(), pocket],
         )
 
-    steps = [state.result for state in run.states]
     block = (
         update_table(setup, [step.current for step in steps])
         if setup.scene.tab == "updates"
-        else _error_chart(steps)
+        else _error_chart(steps, [errors[step.pocketed_at] for step in steps])
     )
     return Picture(
         [frame(state.result) for state in run.shown(setup)],
@@ -130,11 +133,11 @@ def _with_pocket(setup: Setup, run: Timeline[PocketStep], evidence: core.NotSepa
     )
 
 
-def _error_chart(steps: Sequence[PocketStep]) -> Block:
+def _error_chart(steps: Sequence[PocketStep], pocket_errors: Sequence[int]) -> Block:
     t = [step.t for step in steps]
     traces = [
         charts.curve(t, [step.current.errors for step in steps], "wrong", width=1.5, follows="t"),
-        charts.curve(t, [step.errors for step in steps], "pocket", width=3, follows="t"),
+        charts.curve(t, pocket_errors, "pocket", width=3, follows="t"),
     ]
     caption = key("line", "wrong", "PLA's errors") + key("line", "pocket", "pocket's errors")
     x, y = charts.axis("updates t"), charts.axis("points wrong", from_zero=True)

@@ -81,7 +81,7 @@ class Update:
         assert before is not None
         tail, ends = placing.arrow_tail(viewport), [pair(before.w), pair(self.step.model.w)]
         scale = placing.arrow_scale(viewport, tail, ends)
-        old, new = ((tail[0] + scale * w1, tail[1] + scale * w2) for w1, w2 in ends)
+        old, new = (placing.moved(tail, w, scale) for w in ends)
         from_old = Entrance(end=old)
         return [
             Line(*equation(before), "muted", 2, True, alpha=0.55, enter=_OPAQUE, during=_SWING),
@@ -93,19 +93,25 @@ class Update:
 
 def _working(setup: Setup, step: PerceptronStep) -> str:
     assert step.index is not None and step.previous is not None and step.score is not None
-    y, rate = setup.y[step.index], setup.scene.rate
-    x, w = [*setup.X[step.index], 1], [*step.previous.w, -step.previous.b]
+    y, rate = float(setup.y[step.index]), setup.scene.rate
     eta, product, addition = "$η$ " if rate != 1 else "", "", ""
     # Beyond two features, the working would push the results out of sight.
     if setup.X.shape[1] <= 2:
-        if digits := enough_digits(step.score, lambda w, x: y * w @ x, w, x, digits=DIGITS):
-            before, point = tint("muted", vector(w, digits)), of_class(y, vector(x, digits))
-            product = f"{of_class(y, f'({label(y)})')} {before}·{point} = "
-        if digits := enough_digits(
-            step.weights, lambda w, x, rate: w + y * rate * x, w, x, rate, digits=DIGITS
-        ):
-            added = f"{label(y)[0]} {eta and f'{num(rate, digits)}·'}{vector(x, digits)}"
-            addition = f"{tint('muted', vector(w, digits))} {tint('update', added)} = "
+        x, w = [*setup.X[step.index].tolist(), 1.0], [*step.previous.w.tolist(), -step.previous.b]
+        for_product = enough_digits(step.score, lambda w, x: y * w.dot(x), w, x, digits=DIGITS)
+        for_sum = enough_digits(
+            step.weights, lambda w, x, rate: w + y * float(rate) * x, w, x, rate, digits=DIGITS
+        )
+        printed = {k: (vector(w, k), vector(x, k)) for k in {for_product, for_sum} if k}
+        if for_product:
+            before, point = printed[for_product]
+            product = (
+                f"{of_class(y, f'({label(y)})')} {tint('muted', before)}·{of_class(y, point)} = "
+            )
+        if for_sum:
+            before, point = printed[for_sum]
+            added = f"{label(y)[0]} {eta and f'{num(rate, for_sum)}·'}{point}"
+            addition = f"{tint('muted', before)} {tint('update', added)} = "
     return lines(
         f"$y$ $w̃$·$x̃$ = {product}{tint('wrong', num(step.score, DIGITS))}",
         f"$w̃$ + {tint('update', eta + '$y$ $x̃$')} = {addition}"

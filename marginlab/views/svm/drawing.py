@@ -1,5 +1,7 @@
 """An SVM on the plane: boundary, margins, support vectors and slack."""
 
+import math
+
 import numpy as np
 
 from core.model import LinearModel, Model
@@ -7,7 +9,7 @@ from core.problem import Floats
 from core.risk import misclassified
 from marginlab.picture import marks, placing
 from marginlab.picture.blocks import TableColumn
-from marginlab.picture.marks import Arrow, Contour, Line, Mark, equation, pair
+from marginlab.picture.marks import Arrow, Contour, Line, Mark, equation
 from marginlab.picture.words import key, num
 from marginlab.scene.setup import Setup
 from marginlab.views.svm.numbers import SvmNumbers
@@ -73,28 +75,26 @@ def svm(setup: Setup, svm: SvmNumbers, nodes: int) -> list[Mark]:
 
 
 def _slack(setup: Setup, model: LinearModel, margins: Floats) -> Mark:
-    short = np.flatnonzero(margins < 1)
+    (short,) = (margins < 1).nonzero()
     short = short[:: 1 + len(short) // _MOST_SLACK_LINES]
-    travel = np.outer(setup.y[short] * (1 - margins[short]), model.w / (model.w @ model.w))
-    ends = np.hstack([setup.X[short], setup.X[short] + travel])
+    starts, shortfall = setup.X.take(short, axis=0), setup.y[short] * (1 - margins[short])
+    travel = shortfall[:, None] * (model.w / model.w.dot(model.w))
+    ends = np.concatenate([starts, starts + travel], axis=1)
     width = 2.5 if len(short) < 40 else 1
     return marks.Segments(ends, "wrong", width, alpha=0.85, enter=marks.FADE_IN, during=(0.7, 1))
 
 
 def _measures(setup: Setup, model: LinearModel) -> list[Mark]:
     """w as an arrow from the boundary, and the width of the band across it."""
-    norm = float(np.linalg.norm(model.w))
-    normal = model.w / norm
-    foot, along = placing.foot_and_along(setup.viewport, model)
-    tail, crossing = foot + 0.08 * along, foot - 0.24 * along
-    scale = placing.arrow_scale(setup.viewport, pair(tail), [pair(model.w)])
+    w, b = equation(model)
+    tail, crossing = (placing.on_boundary(setup.viewport, w, b, along) for along in (0.08, -0.24))
+    norm, scale = math.hypot(*w), placing.arrow_scale(setup.viewport, tail, [w])
+    start, end = (placing.moved(crossing, w, level / norm / norm) for level in (1, -1))
+    width = f"2/‖w‖ = {num(2 / norm, 3)}"
     return [
-        Arrow(pair(tail), pair(tail + scale * model.w), "w", placing.scaled("w", scale), id="w"),
-        Arrow(
-            pair(crossing + normal / norm), pair(crossing - normal / norm), "ink",
-            f"2/‖w‖ = {num(2 / norm, 3)}", width=1.5, along=0.5, both=True, id="width",
-        ),
-    ]  # fmt: skip
+        Arrow(tail, placing.moved(tail, w, scale), "w", placing.scaled("w", scale), id="w"),
+        Arrow(start, end, "ink", width, width=1.5, along=0.5, both=True, id="width"),
+    ]
 
 
 def columns(margins: Floats, c: Floats | None) -> list[TableColumn]:
