@@ -1,6 +1,7 @@
 """Links, scene files and request bodies: exact round trips, and a clear error for the rest."""
 
 import base64
+import hashlib
 import json
 import struct
 import zlib
@@ -15,6 +16,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from core import InvalidInput
+from core.kernels import PARAMETERS
 from marginlab.scene.links import from_file, from_link, to_file, to_link
 from marginlab.scene.points import Points
 from marginlab.scene.setup import Setup
@@ -79,6 +81,23 @@ def test_the_defaults_of_version_1_never_change():
     pinned = json.loads((SAMPLES / "defaults-v1.json").read_text("utf-8"))
     now = json.loads(json.dumps(vars(Scene())))
     assert {name: now[name] for name in pinned} == pinned
+
+
+@pytest.mark.parametrize(
+    ("name", "digest"),
+    [
+        ("iris", "54de60cf249079c8"),
+        ("iris_sepals", "1ea655f7648e1cc3"),
+        ("iris_all", "9b47e4d23b4c6a06"),
+    ],
+)
+def test_the_iris_sets_never_change(name, digest):
+    rows = Setup(Scene(dataset=name)).points.rows()
+    assert hashlib.sha256(json.dumps(rows).encode()).hexdigest()[:16] == digest
+
+
+def test_no_kernel_parameter_shares_its_name_with_another_field():
+    assert [FIELDS[name].label for name in PARAMETERS] == [p.symbol for p in PARAMETERS.values()]
 
 
 def test_typed_links():
