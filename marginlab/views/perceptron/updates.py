@@ -1,5 +1,6 @@
 """One update of PLA: in words, as a formula, on the plane, and as a row of a table."""
 
+import math
 from collections.abc import Sequence
 
 from core.solvers.perceptron import PerceptronStep
@@ -98,16 +99,12 @@ def _working(setup: Setup, step: PerceptronStep) -> str:
     # Beyond two features, the working would push the results out of sight.
     if setup.X.shape[1] <= 2:
         x, w = [*setup.X[step.index].tolist(), 1.0], [*step.previous.w.tolist(), -step.previous.b]
-        for_product = enough_digits(step.score, lambda w, x: y * w.dot(x), w, x, digits=DIGITS)
-        for_sum = enough_digits(
-            step.weights, lambda w, x, rate: w + y * float(rate) * x, w, x, rate, digits=DIGITS
-        )
+        for_product, for_sum = _digits_needed(step, y, rate, w, x)
         printed = {k: (vector(w, k), vector(x, k)) for k in {for_product, for_sum} if k}
         if for_product:
             before, point = printed[for_product]
-            product = (
-                f"{of_class(y, f'({label(y)})')} {tint('muted', before)}·{of_class(y, point)} = "
-            )
+            sign = of_class(y, f"({label(y)})")
+            product = f"{sign} {tint('muted', before)}·{of_class(y, point)} = "
         if for_sum:
             before, point = printed[for_sum]
             added = f"{label(y)[0]} {eta and f'{num(rate, for_sum)}·'}{point}"
@@ -117,6 +114,25 @@ def _working(setup: Setup, step: PerceptronStep) -> str:
         f"$w̃$ + {tint('update', eta + '$y$ $x̃$')} = {addition}"
         + tint("w", vector(step.weights, DIGITS)),
     )
+
+
+def _digits_needed(
+    step: PerceptronStep, y: float, rate: float, w: list[float], x: list[float]
+) -> tuple[int | None, int | None]:
+    """For the terms of y w̃·x̃, and for those of w̃ + η y x̃."""
+    assert step.score is not None
+    # Clicked points have two decimals, so their sums print exactly and need no slow search.
+    if rate == 1 and _have_decimals(w + x, 2) and _have_decimals([step.score], 4):
+        return DIGITS, DIGITS
+    return (
+        enough_digits(step.score, lambda w, x: y * w @ x, w, x, digits=DIGITS),
+        enough_digits(step.weights, lambda w, x, rate: w + y * rate * x, w, x, rate, digits=DIGITS),
+    )
+
+
+def _have_decimals(values: list[float], places: int) -> bool:
+    """Each is under 1,000, and has at most this many decimals but for its rounding in binary."""
+    return all(abs(v) < 1000 and math.isclose(v, round(v, places), rel_tol=1e-12) for v in values)
 
 
 def update_table(setup: Setup, steps: Sequence[PerceptronStep]) -> Table:
