@@ -109,7 +109,7 @@ def _cells(setup: Setup, result: ValidationMap, kernel: str) -> Panel:
     x, y = (charts.axis(title, log=True, grid=False) for title in ("λ", f"γ, {kernel} kernel"))
     name = "Validation error by λ and γ"
     chart = charts.chart(
-        name, caption, [cells, star], x, y, cursor="lam", cursor_y="gamma", right=72
+        name, caption, [cells, star], x, y, cursor="lam", cursor_y="gamma", right=69
     )
     return [[chart]]
 

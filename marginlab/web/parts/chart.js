@@ -119,7 +119,8 @@ export class Chart {
     // Plotly writes the ranges that it chose back into the layout that it was given.
     const { xaxis, yaxis, margin, width, height } = this.#plot.layout ?? {};
     if (!xaxis?.range || !yaxis?.range) return;
-    const [left, right, top, bottom] = [margin.l, width - margin.r, margin.t, height - margin.b];
+    const [left, right] = [margin.l, Math.round(width) - margin.r];
+    const [top, bottom] = [margin.t, Math.round(height) - margin.b];
     const [across, up] = [scale(xaxis, left, right), scale(yaxis, bottom, top)];
     const { palette } = this.#uses;
     const [x, y] = [this.block.cursor.x, this.block.cursor.y].map((key) => cursors[key ?? ""]);
