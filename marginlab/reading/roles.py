@@ -99,6 +99,15 @@ def why_no_feature(table: Table, index: int) -> str | None:
     return "Row numbers" if is_row_number(table, index) else None
 
 
+def unused_columns(table: Table, used: Sequence[int]) -> dict[str | None, list[str]]:
+    """The names of the other columns, grouped by `why_no_feature`."""
+    groups: dict[str | None, list[str]] = {}
+    for index, column in enumerate(table.columns):
+        if index not in used:
+            groups.setdefault(why_no_feature(table, index), []).append(column.name)
+    return groups
+
+
 def holds_dates(table: Table, index: int) -> bool:
     """Only its name tells that a column of 20240110 or of 1/2 holds dates."""
     column = table.columns[index]

@@ -10,7 +10,7 @@ from core.steps import counted
 from marginlab.reading.classes import Classes, table_classes
 from marginlab.reading.gaps import complete_rows
 from marginlab.reading.polarity import polarity
-from marginlab.reading.roles import choose_features, find_column, guess_label, why_no_feature
+from marginlab.reading.roles import choose_features, find_column, guess_label, unused_columns
 from marginlab.reading.table import Column, Table
 from marginlab.reading.wording import listed, on_lines, quoted
 
@@ -86,11 +86,8 @@ def select(table: Table, choices: Choices = Choices()) -> Selection:
 
     notes = [] if label == table.label else [f"The label is {_describe(table, label)}."]
     if choices.features is None:
-        unused = [index for index in range(len(names)) if index != label and index not in features]
-        reasons = {index: why_no_feature(table, index) for index in unused}
-        for reason in dict.fromkeys(reasons.values()):
-            left = (quoted(names[index]) for index in unused if reasons[index] == reason)
-            notes.append(f"{reason}, so not among the features: {listed(left)}.")
+        for reason, unused in unused_columns(table, [label, *features]).items():
+            notes.append(f"{reason}, so not among the features: {listed(map(quoted, unused))}.")
     if booleans := [quoted(names[i]) for i in features if table.columns[i].kind == "boolean"]:
         notes.append(f"True is 1 and false is 0 in {listed(booleans, 5)}.")
     return _gather(table, [table.columns[index] for index in features], classes, recipe, notes)

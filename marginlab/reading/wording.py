@@ -4,8 +4,12 @@ from collections.abc import Iterable
 
 
 def quoted(text: str) -> str:
+    return f"“{shortened(text)}”"
+
+
+def shortened(text: str) -> str:
     """A user's text, short and printable enough for one line of a message."""
-    return f"“{printable(text if len(text) <= 40 else text[:39] + '…')}”"
+    return printable(text if len(text) <= 40 else text[:39] + "…")
 
 
 def printable(text: str) -> str:

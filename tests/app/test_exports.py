@@ -11,8 +11,6 @@ import core
 from core.datasets import make_dataset
 from marginlab.exporting.model_file import read_model
 from marginlab.exporting.qr import code_for
-from marginlab.hosts.streamlit.import_form import Imported
-from marginlab.hosts.streamlit.importing import offer_of
 from marginlab.reading import Choices, read_table, select
 from tests.app.asking import THREE, XOR, export, post, shown, still
 
@@ -70,7 +68,8 @@ def test_a_saved_model_opens(name):
 def test_the_model_of_a_standardised_import_takes_raw_points(more):
     X, y = make_dataset("moons", 40)
     raw = X * [1000, 0.01] + [5000, -3]
-    scene = offer_of(Imported(raw, y, ("a", "b"), ("p", "q"), None, None, True, ()))["scene"] | more
+    train = {"text": "\n".join(f"{a},{b},{label}" for (a, b), label in zip(raw, y, strict=True))}
+    scene = post("import", train=train, choices={"standardize": True}, accept=True)["scene"] | more
     (margins,) = (
         c["values"] for c in shown(still("svm", **scene))["columns"] if c["title"] == "y·f"
     )

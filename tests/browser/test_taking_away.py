@@ -6,28 +6,6 @@ from playwright.sync_api import expect
 from tests.browser.driving import THREE
 
 
-def upload(user, text):
-    user.press("Import")
-    file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": text.encode()}
-    user.page.get_by_test_id("stFileUploaderDropzoneInput").first.set_input_files(file)
-
-
-def test_an_imported_file_keeps_its_names_and_can_be_undone(user):
-    upload(user.open("/svm?hard=1"), "mm;<b>g;kind\n3,0;3000;=b\n4,0;3000;=b\n1,0;1000;<i>a\n")
-    user.press("Use these points")
-    expect(user.settled(points=3).page.get_by_role("button", name="−1 <i>a")).to_be_visible()
-    user.tab("Points")
-    expect(user.page.get_by_role("columnheader", name="<b>g")).to_be_visible()
-    user.press("Undo")
-    user.settled(points=20)
-
-
-def test_a_broken_file_leaves_the_points(user):
-    upload(user.open(f"/?{THREE}"), "1,2,1\n3,4\n5,6,7,8,9\n")
-    expect(user.page.get_by_role("dialog").get_by_role("alert")).to_contain_text("ine ")
-    assert user.data("points") == 3
-
-
 def test_picture_and_video(user):
     user.open("/?dataset=tight").page.get_by_label("Speed").select_option("4")
     picture = Image.open(io.BytesIO(user.download("Picture (PNG)").path().read_bytes()))

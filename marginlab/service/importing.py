@@ -1,0 +1,154 @@
+"""The import dialog: from the files and the choices so far to the form, and at last the scene.
+
+A request has `train` and perhaps `test` (see uploads.py), `choices` by the names of the fields,
+and `accept`.
+"""
+
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from core.problem import InvalidInput
+from core.scaling import Standardizer
+from core.steps import counted
+from marginlab.reading import Choices, Selection, Table, select, select_test
+from marginlab.reading.roles import unused_columns
+from marginlab.reading.wording import listed, printable, quoted, shortened
+from marginlab.scene.kinds import MAX_NAME_LENGTH
+from marginlab.scene.limits import MAX_FILE_BYTES
+from marginlab.scene.points import MAX_COORDINATE, Points
+from marginlab.scene.table import Scene
+from marginlab.service.fields import Field, Fields
+from marginlab.service.import_choices import (
+    ask_classes,
+    ask_encoding,
+    ask_features,
+    ask_label,
+    column_titles,
+)
+from marginlab.service.uploads import is_file, table_in
+
+_PREVIEW_ROWS = 50
+_FORMATS = "CSV or other delimited text, xlsx, LIBSVM, ARFF or MATLAB"
+
+
+@dataclass
+class Form:
+    """Filled in from the top, as far as the first error allows. All its words are plain text."""
+
+    choices: dict[str, object]  # for the stage to send back, with the next choice added
+    fields: list[Field]
+    most_bytes: int = MAX_FILE_BYTES
+    formats: str = f"{_FORMATS}, up to {MAX_FILE_BYTES >> 20} MB"
+    preview: list[list[str]] = field(default_factory=list)  # headings, then rows led by their line
+    roles: list[str] = field(default_factory=list)  # "label", "feature" or "left out", by column
+    left_out: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    tally: str = ""  # empty until there are points to take
+    error: str = ""
+    scene: dict[str, object] | None = None
+    notice: str | None = None
+
+
+def import_form(request: Mapping[str, object]) -> Form:
+    fields = Fields(request.get("choices", {}))
+    form = Form(fields.choices, fields.shown)
+    if request.get("train") is not None:
+        try:
+            _fill(form, fields, request)
+        except InvalidInput as error:
+            form.error = printable(str(error))
+    return form
+
+
+def _fill(form: Form, fields: Fields, request: Mapping[str, object]) -> None:
+    has_file = is_file(request["train"]) or is_file(request.get("test"))
+    encoding = ask_encoding(fields) if has_file else None
+    table = table_in(request["train"], encoding)
+    form.preview = _preview(table)
+    form.choices = fields.choices = _choices_for(table, fields.choices)
+
+    label = ask_label(fields, table)
+    classes = ask_classes(fields, table, label)
+    features, why_no_more = ask_features(fields, table, label)
+    hint = "Mean 0 and standard deviation 1 on the training rows"
+    standardize = fields.checkbox("standardize", "Standardise the features", hint)
+    roles = {label: "label"} | dict.fromkeys(features, "feature")
+    form.roles = [roles.get(number, "left out") for number in column_titles(table)]
+    for reason, names in unused_columns(table, [number - 1 for number in roles]).items():
+        count, why = counted(len(names), "column"), (reason or why_no_more).lower()
+        form.left_out.append(f"Left out {count} ({why}): {listed(map(quoted, names))}.")
+
+    training, test = select(table, Choices(label, features, *classes)), None
+    form.notes += map(printable, training.notes)
+    _check_coordinates(training)
+    scale = Standardizer.fit(training.X) if standardize else None
+    if request.get("test") is not None:
+        try:
+            test = select_test(table_in(request["test"], encoding), training)
+            _check_coordinates(test, scale)
+        except InvalidInput as error:
+            raise InvalidInput(f"Test file: {error}") from None
+        form.notes += (f"Test file: {printable(note)}" for note in test.notes)
+
+    if request.get("accept") is True:
+        form.scene = _scene(training, test, scale).to_json()
+        form.notice = " ".join([*form.left_out, *form.notes, "Undo brings back the points before."])
+    form.tally = _tally(training, test, form.roles.count("left out"))
+
+
+def _preview(table: Table) -> list[list[str]]:
+    rows = [
+        [str(line), *(shortened(column.cell(row)) for column in table.columns)]
+        for row, line in enumerate(table.lines[:_PREVIEW_ROWS])
+    ]
+    return [[table.unit, *column_titles(table).values()], *rows]
+
+
+def _choices_for(table: Table, choices: dict[str, object]) -> dict[str, object]:
+    """Choices outlast a mended row, but don't carry over to a table with other columns."""
+    columns = zlib.crc32(ascii([column.name for column in table.columns]).encode())
+    if choices.get("columns", columns) != columns:
+        choices = {name: value for name, value in choices.items() if name.startswith("encoding")}
+    return choices | {"columns": columns}
+
+
+def _check_coordinates(points: Selection, scale: Standardizer | None = None) -> None:
+    """Refuse what the plane can't hold, while its place in the file is still known."""
+    too_large = np.abs(points.X) > MAX_COORDINATE
+    when = ""
+    if scale is not None and not too_large.any():
+        too_large = np.abs(points.X - scale.mean) / MAX_COORDINATE > scale.scale
+        when = " once standardised"
+    if too_large.any():
+        point, feature = np.argwhere(too_large)[0]
+        raise InvalidInput(
+            f"{points.place(point, feature)}: {points.X[point, feature]:g} is too large{when}. "
+            f"A coordinate must be within ±{MAX_COORDINATE:g}."
+        )
+
+
+def _scene(training: Selection, test: Selection | None, scale: Standardizer | None) -> Scene:
+    def points(selection: Selection) -> Points:
+        return Points.checked(scale(selection.X) if scale else selection.X, selection.y)
+
+    suffix = " (standardised)" if scale else ""
+    return Scene(
+        points=points(training),
+        test=points(test) if test else None,
+        features=tuple((name + suffix)[:MAX_NAME_LENGTH] for name in training.features),
+        classes=tuple(name[:MAX_NAME_LENGTH] for name in training.classes),
+        standardized=scale is not None,
+        means=tuple(scale.mean.tolist()) if scale else (),
+        deviations=tuple(scale.scale.tolist()) if scale else (),
+    )
+
+
+def _tally(training: Selection, test: Selection | None, unused: int) -> str:
+    positive, negative = map(shortened, training.classes)
+    census = replace(training, classes=(positive, negative)).census()
+    tested = f" {counted(len(test.y), 'test point')}." if test else ""
+    left_out = f", {counted(unused, 'column')} left out" if unused else ""
+    return f"{census} {counted(len(training.features), 'feature')}{left_out}.{tested}"
