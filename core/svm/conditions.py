@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.problem import EPS, Floats, Mask
+from core.problem import EPS, Floats, InvalidInput, Mask
 from core.svm.box import BoxConstraint
 from core.svm.spaces import Solution, Space
 
@@ -26,6 +26,10 @@ def conditions(space: Space, y: Floats, box: BoxConstraint, solution: Solution) 
     free, kinks = can_rise & can_fall, solution.scores - y
     if len(on_margin := kinks[free]):
         b = on_margin.sum() / len(on_margin)
+    elif not (can_rise.any() and can_fall.any()):  # only weights that have overflowed do neither
+        raise InvalidInput(
+            "The multipliers grow too large for floating point. Scale the points up."
+        )
     else:
         b = (kinks[can_rise].min() + kinks[can_fall].max()) / 2
     # In this order, scores far smaller than 1 keep their digits.

@@ -86,7 +86,7 @@ def test_cancel_leaves_no_result_of_the_points_before(user):
 
 def test_number_boxes_show_all_digits_and_name_their_own_range(user):
     user.open("/svm?kernel=polynomial&gamma=0.000316&lam=0.0001234&coef0=-1.234").type("C", "-1")
-    expect(user.notice).to_contain_text("C must be a number from 2.5e−11 to 2.5e+10")
+    expect(user.notice).to_contain_text("C must be a number from 2.5×10⁻¹¹ to 2.5×10¹⁰")
     boxes = user.page.locator(".controls input[type=text]")
     assert boxes.evaluate_all("(all) => all.every((box) => box.scrollWidth <= box.clientWidth)")
 

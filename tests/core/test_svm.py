@@ -193,3 +193,8 @@ def test_an_indefinite_kernel_gives_a_model_but_no_proof(kernel):
 def test_bad_input_is_refused(arguments, cause):
     with pytest.raises(InvalidInput, match=cause):
         fit_svm(*arguments)
+
+
+def test_points_too_near_for_a_hard_margin_say_so():
+    with pytest.raises(InvalidInput, match="Scale the points up"):
+        fit_svm(1e-160 * np.array([[3, 3], [4, 3], [1, 1]]), [1, 1, -1], 0)
