@@ -1,6 +1,7 @@
 """Everything else that a user can do, at its usual size and at ten times that."""
 
 import io
+import json
 import subprocess
 import sys
 import tempfile
@@ -14,7 +15,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import orjson
 from threadpoolctl import threadpool_limits
 
 import core
@@ -31,8 +31,8 @@ STEPS = 1000
 
 def posted(job: str, page: str, scene: dict[str, object], **more: str) -> Chore:
     def work(n: int) -> object:
-        replies = respond(job, orjson.dumps({"page": page, "scene": scene | {"n": n}, **more}))
-        ((kind, payload),) = deque(replies, maxlen=1)
+        body = json.dumps({"page": page, "scene": scene | {"n": n}, **more}).encode()
+        ((kind, payload),) = deque(respond(job, body), maxlen=1)
         if kind != "last":
             raise RuntimeError(payload.decode())
         return payload

@@ -3,12 +3,12 @@
 import argparse
 import asyncio
 import gc
+import json
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 
 import numpy as np
-import orjson
 import psutil
 
 from benchmarks.harness import FEW_OPEN_FILES, MARGINLAB, Server, running
@@ -30,7 +30,7 @@ Row = dict[str, object]
 
 def request(**scene: object) -> bytes:
     asked = {"page": "svm", "scene": scene, "viewport": [-6, 6, -4.5, 4.5]}
-    return orjson.dumps(asked, option=orjson.OPT_SERIALIZE_NUMPY)
+    return json.dumps(asked, separators=(",", ":"), default=np.ndarray.tolist).encode()
 
 
 def edits(seed: int) -> Iterator[bytes]:
@@ -70,7 +70,7 @@ async def work(student: Student, seed: int, seconds: int) -> None:
         await asyncio.sleep(0.05)
 
 
-async def hog(student: Student, bodies: list[bytes], seconds: int) -> None:
+async def overload(student: Student, bodies: list[bytes], seconds: int) -> None:
     """Edits and presses Play every second, and never sees the end of anything."""
     for second in range(seconds):
         student.edit(bodies[second // 5 % len(bodies)])
@@ -78,11 +78,11 @@ async def hog(student: Student, bodies: list[bytes], seconds: int) -> None:
         await asyncio.sleep(1)
 
 
-async def lesson(port: int, count: int, seconds: int, worst: list[bytes]) -> list[Student]:
+async def run_class(port: int, count: int, seconds: int, worst: list[bytes]) -> list[Student]:
     students, greedy = [Student(port) for _ in range(count)], Student(port)
     await asyncio.gather(
         *(work(student, seed, seconds) for seed, student in enumerate(students)),
-        hog(greedy, worst, seconds if worst else 0),
+        overload(greedy, worst, seconds if worst else 0),
     )
     for student in (*students, greedy):
         student.close()
@@ -132,7 +132,7 @@ def summary(students: list[Student], lone: float) -> Row:
 async def measure(server: Server, seconds: int) -> list[Row]:
     port, process, worst = server.port, psutil.Process(server.process.pid), worst_requests()
     sessions = [await open_session(port, "svm", LINK)]
-    await lesson(port, 1, 2, [])
+    await run_class(port, 1, 2, [])
     gc.freeze()  # a collection here would pass for a slow answer
     lone, alone = await lone_median(port), megabytes(process)
     before = process.memory_info().rss
@@ -140,7 +140,7 @@ async def measure(server: Server, seconds: int) -> list[Row]:
     session_megabytes = (process.memory_info().rss - before) / 2**20 / (STUDENTS - 1)
     rows = []
     for case, bodies in {"class": [], "class and worst requests": worst}.items():
-        teaching, peak = asyncio.create_task(lesson(port, STUDENTS, seconds, bodies)), 0.0
+        teaching, peak = asyncio.create_task(run_class(port, STUDENTS, seconds, bodies)), 0.0
         while not (await asyncio.wait([teaching], timeout=1))[0]:
             peak = max(peak, megabytes(process))
         memory = {

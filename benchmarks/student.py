@@ -1,4 +1,4 @@
-"""A browser without the drawing: a Streamlit session, and the policy of stage/web/client.js."""
+"""A browser without the drawing: a Streamlit session, and the policy of web/state/client.js."""
 
 import asyncio
 import random

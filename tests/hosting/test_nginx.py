@@ -96,6 +96,11 @@ def click_a_corner(page):
     page.get_by_test_id("stage").click(position={"x": 70, "y": 70})
 
 
+def has_a_session(replica):
+    metrics = httpx.get(f"{replica.url}/marginlab/_stcore/metrics", trust_env=False).text
+    return bool(re.search(r"^active_sessions [1-9]", metrics, re.MULTILINE))
+
+
 def upload(page, rows):
     page.get_by_role("button", name="Import", exact=True).click()
     text = "".join(f"{i * 0.37:.2f},{i % 7},{1 if i % 2 else -1}\n" for i in range(rows))
@@ -108,7 +113,7 @@ def test_static_files_are_compressed_and_kept(course):
     with httpx.Client(base_url=course.url, trust_env=False, timeout=60) as client:
         script = re.search(r'src="\./(static/js/[^"]+)"', client.get("/").text)[1]
         ours = addresses("")["files"]
-        for path in (script, f"{ours}/stage.js", f"{ours}/plotly.min.js"):
+        for path in (script, f"{ours}/web/stage.js", f"{ours}/plotly.min.js"):
             headers = client.get(path).headers
             assert headers["Content-Encoding"] == "gzip", path
             assert "immutable" in headers["Cache-Control"], path
@@ -154,12 +159,12 @@ def test_a_lab_goes_on_when_a_replica_is_killed(course, page):
     shows(page, 12)
     assert len(course.replicas_that_served("/api/")) == 2
 
-    (holds_the_session,) = course.replicas_that_served("/upload_file/")
+    (holds_the_session,) = filter(has_a_session, course.replicas)
     holds_the_session.kill()
     click_a_corner(page)
     shows(page, 13)
 
-    # Streamlit's own connection has moved too, and its uploads with it.
+    # Streamlit's own connection has moved too.
     expect(page.get_by_test_id("stConnectionStatus")).to_have_count(0, timeout=PATIENCE_MS)
     page.get_by_role("link", name="SVM").click()
     page.wait_for_url(re.compile(r"/marginlab/svm"))

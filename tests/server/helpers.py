@@ -1,9 +1,9 @@
 import asyncio
+import json
 import sys
 from contextlib import asynccontextmanager, suppress
 
 import httpx
-import orjson
 import psutil
 import uvicorn
 from starlette.applications import Starlette
@@ -22,7 +22,7 @@ LONG_STUDY = {"page": "svm", "scene": _HOPELESS | {"n": 2000, "tab": "path"}}
 
 
 def parts(response):
-    return [orjson.loads(line.removeprefix("data: ")) for line in response.text.split("\n") if line]
+    return [json.loads(line.removeprefix("data: ")) for line in response.text.split("\n") if line]
 
 
 def client_of(url, root=""):
@@ -63,7 +63,7 @@ async def busy_workers(server, client):
     """Every worker's id, and a request that one of them is working on."""
     await client.post("still", json=SMALL)
     workers = psutil.Process(server.process.pid).children()
-    quick = min(workers, key=lambda worker: int(worker.cmdline()[-1]))
+    quick = min(workers, key=psutil.Process.nice)
     request = await at_work(quick.pid, client.post("still", json=SLOW_STILL))
     return [worker.pid for worker in workers], request
 

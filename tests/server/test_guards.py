@@ -71,9 +71,11 @@ async def test_a_body_that_turns_out_too_large_is_refused(client):
     [
         ("still", b"{", "The request is not JSON."),
         ("still", b"", "The request is not JSON."),
+        pytest.param("still", b"[" * 50_000, "The request is not JSON.", id="deep"),
         ("still", b"[1]", "The request must be a JSON object."),
         ("still", b'{"page": "svm", "scene": 3}', "A scene must be a JSON object."),
         ("still", b'{"page": "svm", "scene": {"<b>": 1}}', "A scene has no field '<b>'."),
+        ("a%0Ab", b"{}", "There is no job 'a\\nb'."),
         ("dance", b"{}", "There is no job 'dance'."),
     ],
 )

@@ -1,6 +1,7 @@
 """Time budgets, abandoned work, overload and crashes, with real workers behind real sockets."""
 
 import asyncio
+import json
 import os
 import sys
 from contextlib import suppress
@@ -10,7 +11,8 @@ import pytest
 
 from marginlab.hosts.streamlit.server import api as api_module
 from marginlab.hosts.streamlit.server import lanes
-from marginlab.hosts.streamlit.server.protocol import Niceness
+from marginlab.hosts.streamlit.server.worker import Worker
+from marginlab.hosts.streamlit.server.worker_main import HEAVY_NICENESS
 from tests.server.helpers import (
     LONG_FIT,
     LONG_STUDY,
@@ -38,6 +40,32 @@ async def ready_worker(client, lane, job):
     assert (await client.post(job, json=SMALL_STUDY)).status_code == 200
     await until(lambda: not lane.taken)
     return only_worker(lane)
+
+
+@pytest.mark.parametrize(
+    ("job", "request_", "name"),
+    [
+        ("still", SMALL, "quick"),
+        ("still", SMALL | {"task": {}}, "quick"),
+        ("still", {"page": "svm", "scene": {"n": api_module.QUICK_POINTS + 1}}, "heavy"),
+        ("lesson", {}, "heavy"),
+        ("import", {}, "imports"),
+        ("study", SMALL_STUDY, "studies"),
+    ],
+)
+async def test_each_job_goes_to_its_lane(job, request_, name):
+    async with serving() as (api, client):
+        await client.post(job, json=request_)
+        assert [lane for lane in api.lanes if lane.workers] == [getattr(api, name)]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has classes in place of niceness")
+async def test_a_worker_runs_at_the_priority_of_its_lane():
+    worker = Worker(1)
+    await worker.ask("still", [json.dumps(SMALL).encode()])
+    niceness = psutil.Process(worker.process.pid).nice()
+    await worker.stop()
+    assert niceness == min(os.nice(0) + 1, 19)
 
 
 async def test_the_time_budget_ends_a_job_and_its_worker():
@@ -99,13 +127,13 @@ async def test_a_slow_job_in_the_quick_lane_loses_its_priority_for_that_job_alon
             threads = psutil.Process(pid).threads()
             return max(os.getpriority(os.PRIO_PROCESS, each.id) for each in threads)
 
-    if os.nice(0) >= Niceness.HEAVY:
+    if os.nice(0) >= HEAVY_NICENESS:
         pytest.skip("the tests themselves run at a low priority")
     async with serving(size=1) as (api, client):
         pid = await ready_worker(client, api.quick, "still")
         await until(lambda: lowered(pid) == os.nice(0))  # after loading, which was slow too
         slow = asyncio.create_task(client.post("still", json=SLOW_STILL))
-        await until(lambda: lowered(pid) == Niceness.HEAVY)
+        await until(lambda: lowered(pid) == HEAVY_NICENESS)
         slow.cancel()
 
 
@@ -124,10 +152,11 @@ async def test_a_worker_that_crashes_at_work_or_at_rest_is_replaced():
 
 
 async def test_a_study_whose_worker_dies_between_reports_does_not_pass_for_finished():
-    worker = lanes.Worker(0)
-    await worker.ask(lanes.Tag.HELLO)
+    worker = Worker(0)
+    assert (await worker.ask("study", [json.dumps(SMALL_STUDY).encode()])).kind == "more"
     await worker.stop()
-    assert await worker.ask(lanes.Tag.NEXT) == (lanes.Tag.FAILED, b"")
+    kind, payload = await worker.ask()
+    assert kind == "failed" and b"Your points are safe" in payload
 
 
 async def test_no_client_gets_the_answer_that_another_abandoned(monkeypatch):

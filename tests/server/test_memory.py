@@ -2,10 +2,10 @@
 
 import asyncio
 import gc
+import json
 from contextlib import suppress
 
 import numpy as np
-import orjson
 import psutil
 import pytest
 
@@ -20,8 +20,7 @@ pytestmark = pytest.mark.anyio
 def large(page, **settings):
     rng = np.random.default_rng(0)
     rows = np.column_stack([rng.integers(0, 10, (40_000, 50)), rng.choice([-1, 1], 40_000)])
-    request = {"page": page, "scene": {"points": rows, **settings}}
-    return orjson.dumps(request, option=orjson.OPT_SERIALIZE_NUMPY)
+    return json.dumps({"page": page, "scene": {"points": rows.tolist(), **settings}})
 
 
 def resident_bytes(pid):
@@ -56,6 +55,31 @@ async def test_an_idle_worker_is_small_again(monkeypatch, name, job, page, setti
         await until(lambda: not lane.taken)
         assert has_ended(pid) or resident_bytes(pid) <= allowed
         assert resident_bytes(await at_rest(client, lane, job)) <= allowed
+
+
+async def test_a_large_import_keeps_its_worker_until_the_dialog_falls_silent(monkeypatch):
+    monkeypatch.setattr(lanes, "MAX_IDLE_BYTES", 0)
+    async with serving() as (api, client):
+        api.imports.cache_seconds = 600
+        pid = await at_rest(client, api.imports, "import")
+        assert await at_rest(client, api.imports, "import") == pid
+        api.imports.cache_seconds = 0.01
+        assert await at_rest(client, api.imports, "import") == pid
+        await until(lambda: has_ended(pid))
+        assert await at_rest(client, api.imports, "import") != pid
+
+
+async def test_an_import_in_hand_outlives_the_time_set_after_the_one_before(monkeypatch):
+    monkeypatch.setattr(lanes, "MAX_IDLE_BYTES", 0)
+    lane = lanes.Lane(1, niceness=0, wait_seconds=30, work_seconds=30, cache_seconds=0.05)
+    async with lane.worker() as first:
+        await first.ask("import", [b"{}"])
+    async with lane.worker() as second:
+        await second.ask("import", [b"{}"])
+        await asyncio.sleep(2 * lane.cache_seconds)
+        assert second is first and second.alive
+    await until(lambda: not lane.taken)
+    await lane.close()
 
 
 async def test_clicks_keep_their_worker():

@@ -1,20 +1,21 @@
 """POST {job}: hands the body to a worker, and its replies back as server-sent events."""
 
 import asyncio
+import json
 import os
 import sys
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 
-import orjson
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse
 from starlette.types import Receive, Scope, Send
 
 from marginlab.hosts.streamlit.server.lanes import Busy, Lane
 from marginlab.hosts.streamlit.server.open_files import raise_open_file_limit
-from marginlab.hosts.streamlit.server.protocol import Niceness, Tag
 from marginlab.hosts.streamlit.server.stopping import on_exit_signal
+from marginlab.hosts.streamlit.server.worker import MAX_NICENESS
+from marginlab.hosts.streamlit.server.worker_main import HEAVY_NICENESS
 
 MAX_BODY_BYTES = 64 * 2**20
 # For all bodies together. A small one is let in even when large ones have used it up.
@@ -24,7 +25,6 @@ UPLOAD_SECONDS = 60
 QUICK_POINTS = 1_000
 SMALL_BYTES = 64 * QUICK_POINTS
 
-_FAILED = "Marginlab could not work this out. Your points are safe; undo the last change."
 # This type also keeps Streamlit's gzip away, which would take longer than the fit.
 _HEADERS = [
     (b"content-type", b"text/event-stream"),
@@ -38,23 +38,26 @@ class Api:
         # Two more than the cores: one user's slow request, and the one that user has just
         # abandoned, leave the lane its full width.
         size = min(os.cpu_count() or 2, 8) + 2
-        self.quick = Lane(size, Niceness.QUICK, wait_seconds=0.5, work_seconds=20)
-        self.heavy = Lane(size, Niceness.HEAVY, wait_seconds=0.5, work_seconds=120)
-        self.studies = Lane(size - 1, Niceness.STUDY, wait_seconds=0.1, work_seconds=300)
-        self.lanes = (self.quick, self.heavy, self.studies)
+        self.quick = Lane(size, niceness=0, wait_seconds=0.5, work_seconds=20)
+        self.heavy = Lane(size, HEAVY_NICENESS, wait_seconds=0.5, work_seconds=120)
+        self.studies = Lane(size - 1, MAX_NICENESS, wait_seconds=0.1, work_seconds=300)
+        # Few workers, so that a file comes back to the one that has parsed it. The wait is long,
+        # since to be told "busy" means to send the file again.
+        self.imports = Lane(2, HEAVY_NICENESS, wait_seconds=30, work_seconds=120, cache_seconds=60)
+        self.lanes = (self.quick, self.heavy, self.studies, self.imports)
         self.held_bytes = 0
         self._stopping = False
         self._serving: set[asyncio.Task[None]] = set()
 
     @asynccontextmanager
     async def lifespan(self, _app: object) -> AsyncIterator[None]:
-        # Streamlit's threads share this process, as when it reads a file. The loop waits this
+        # Streamlit's threads share this process, as when it opens a page. The loop waits this
         # long for each of its turns, and an answer takes several.
         sys.setswitchinterval(0.0005)
         raise_open_file_limit()
         on_exit_signal(self._drop_requests)
-        self.quick.hire()
-        self.heavy.hire()  # a study's worker can start after the first page is up
+        self.quick.add_worker()
+        self.heavy.add_worker()  # the other lanes can start after the first page is up
         try:
             yield
         finally:
@@ -108,22 +111,23 @@ class Api:
             raise Busy  # nobody waits for this answer yet, and somebody waits for another
         try:
             async with lane.worker() as worker, asyncio.timeout(lane.work_seconds):
-                tag, payload = await worker.ask(Tag.START, [job.encode() + b"\n", *body])
-                while tag == Tag.MORE:
+                kind, payload = await worker.ask(job, body)
+                while kind == "more":
                     await stream.write(payload, more=True)
-                    tag, payload = await worker.ask(Tag.NEXT)
+                    kind, payload = await worker.ask()
         except TimeoutError:
             advice = "Try fewer points, a larger λ or a simpler kernel."
             return await stream.refuse(504, f"Stopped after {lane.work_seconds} seconds. {advice}")
-        if tag == Tag.LAST:
+        if kind == "last":
             return await stream.write(payload, more=False)
-        if tag == Tag.REFUSED:
-            return await stream.refuse(400, payload.decode())
-        return await stream.refuse(500, _FAILED)
+        return await stream.refuse(400 if kind == "refused" else 500, payload.decode())
 
     def _lane_for(self, job: str, body: list[bytes]) -> Lane:
         if job == "study":
             return self.studies
+        if job == "import":
+            return self.imports
+        # A lesson is small too, but a class's worth of slow ones would take every quick place.
         small = job == "still" and sum(map(len, body)) <= SMALL_BYTES
         return self.quick if small and _is_quick(b"".join(body)) else self.heavy
 
@@ -148,16 +152,17 @@ class _Stream:
             response = PlainTextResponse(problem, status, {"X-Content-Type-Options": "nosniff"})
             await response(self.request.scope, self.request.receive, self.send)
         elif not self.ended:
-            await self.write(orjson.dumps({"problem": problem, "status": status}), more=False)
+            event = json.dumps({"problem": problem, "status": status})
+            await self.write(event.encode(), more=False)
 
 
 def _is_quick(body: bytes) -> bool:
     try:
-        scene = orjson.loads(body)["scene"]
+        scene = json.loads(body)["scene"]
         points = scene.get("points")
         count = (scene.get("n") or 0) if points is None else len(points)
         return count <= QUICK_POINTS and not isinstance(points, str) and not scene.get("test")
-    except (ValueError, TypeError, KeyError, AttributeError):
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         return True  # and the worker will quickly say what is wrong with it
 
 

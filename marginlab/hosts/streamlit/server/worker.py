@@ -1,109 +1,103 @@
-"""A worker process: answers one job at a time, and ends with the server."""
+"""The server's end of one worker process. `worker_main` is the other, and describes the messages.
 
-import gc
-import logging
+A process rather than a thread: it can use another core, and can be ended inside a matrix product.
+"""
+
+import asyncio
+import json
 import os
-import struct
+import subprocess
 import sys
-import time
-from collections.abc import Iterator
+from asyncio.subprocess import PIPE, Process
+from collections.abc import Sequence
 from contextlib import suppress
-from threading import Thread
-from typing import BinaryIO
+from pathlib import Path
+from typing import Any
 
-import psutil
+from marginlab.service import _FAILED, Reply
 
-from marginlab.hosts.streamlit.server.protocol import REPLY_HEADER, REQUEST_HEADER, Niceness, Tag
+MAX_NICENESS = 19
 
-# A job that has computed for this long is no click, and drops to the priority of heavy work.
-SLOW_SECONDS = 0.04
-
-Job = Iterator[tuple[Tag, bytes]]
-
-
-def main(server: int, niceness: int) -> None:
-    _give_way(niceness)
-    # LAPACK prints its complaints, which must not land among the replies.
-    desk = Desk(sys.stdin.buffer, os.fdopen(os.dup(sys.stdout.fileno()), "wb"))
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    while True:
-        # On Linux a priority belongs to a thread and can't be raised again, so a fresh thread
-        # takes over after each slow job.
-        desk.demoted = False
-        thread = Thread(target=desk.serve)
-        thread.start()
-        while thread.is_alive():
-            # A killed server closes the pipe, but a long fit would not look at it for minutes.
-            if not psutil.pid_exists(server):
-                os._exit(1)
-            if sys.platform == "linux" and niceness < Niceness.HEAVY and desk.is_slow():
-                desk.demoted = True
-                with suppress(ProcessLookupError):
-                    os.setpriority(os.PRIO_PROCESS, thread.native_id or 0, Niceness.HEAVY)
-            thread.join(SLOW_SECONDS / 2)
+_COMMAND = (sys.executable, "-P", "-m", f"{__package__}.worker_main")
+_ENVIRONMENT = {
+    # The matrices are small, and the other cores belong to other people's clicks.
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",
+    # A checkout need not be installed.
+    "PYTHONPATH": os.pathsep.join(
+        filter(None, [str(Path(__file__).parents[4]), os.environ.get("PYTHONPATH")])
+    ),
+}
 
 
-class Desk:
-    def __init__(self, requests: BinaryIO, replies: BinaryIO) -> None:
-        self.requests, self.replies = requests, replies
-        self.demoted = False
-        self._job: Job = iter(())
-        self._began: float | None = None
-        self._process = psutil.Process()
+class Worker:
+    """Its process starts with the first job, and anew with the first job after it has ended."""
 
-    def is_slow(self) -> bool:
-        began = self._began
-        return began is not None and time.process_time() - began > SLOW_SECONDS
+    def __init__(self, niceness: int) -> None:
+        self.niceness = niceness
+        self.process: Process | None = None
+        self.resident_bytes = 0  # as of its last reply
+        self.jobs_begun = 0
+        self._killed = False  # known sooner than its return code
+        self._reply: asyncio.Task[Reply] | None = None
 
-    def serve(self) -> None:
+    @property
+    def alive(self) -> bool:
+        return self.process is not None and self.process.returncode is None and not self._killed
+
+    async def ask(self, job: str | None = None, body: Sequence[bytes] = ()) -> Reply:
+        """The first reply of a new job, or without one, the next reply of the job in hand."""
+        self.jobs_begun += job is not None
+        # Shielded, so that a cancelled request never leaves half a message in a pipe.
+        self._reply = asyncio.create_task(self._exchange(job, body))
+        return await asyncio.shield(self._reply)
+
+    async def finish_within(self, seconds: float) -> None:
+        """Lets work that nobody waits for end in this time, or else ends the process."""
+        while self._reply and not self._reply.done():
+            if not (await asyncio.wait([self._reply], timeout=seconds))[0]:
+                await self.stop()  # and again, if the process was only being started
+        self._reply = None
+
+    async def stop(self) -> None:
+        if self.process:
+            self._killed = True
+            with suppress(ProcessLookupError):
+                self.process.kill()
+            await self.process.wait()
+
+    async def _exchange(self, job: str | None, body: Sequence[bytes]) -> Reply:
         try:
-            while not self.demoted:
-                self._reply()
-        except (OSError, struct.error):  # a pipe broke or ran dry: the server has gone
-            os._exit(0)
-        except Exception:
-            logging.exception("A worker could not start")
-            os._exit(1)
-
-    def _reply(self) -> None:
-        tag, length = REQUEST_HEADER.unpack(self.requests.read(REQUEST_HEADER.size))
-        if tag != Tag.NEXT:
-            self._job = _answers(self.requests.read(length)) if tag == Tag.START else _greeting()
-        self._began = time.process_time()
-        tag, payload = next(self._job, (Tag.LAST, b""))
-        self._began = None
-        if tag != Tag.MORE:
-            self._job = iter(())  # lets go of the request
-        header = REPLY_HEADER.pack(tag, len(payload), self._process.memory_info().rss)
-        self.replies.writelines([header, payload])
-        self.replies.flush()
+            if job is not None and not self.alive:
+                self.process, self._killed = await _start_process(self.niceness), False
+            assert self.process and self.process.stdin and self.process.stdout
+            stdin, stdout = self.process.stdin, self.process.stdout
+            # Part by part: joining a large body would hold up everyone else's requests.
+            for part in (json.dumps([job, sum(map(len, body))]).encode() + b"\n", *body):
+                if stdin.is_closing():
+                    raise BrokenPipeError
+                stdin.write(part)
+                await stdin.drain()
+            kind, length, self.resident_bytes = json.loads(await stdout.readuntil())
+            return Reply(kind, await stdout.readexactly(length))
+        except (asyncio.IncompleteReadError, OSError):
+            await self.stop()
+            return Reply("failed", _FAILED.encode())
 
 
-# The jobs are imported late, so that loading them gives way to clicks as any slow job does.
+async def _start_process(niceness: int) -> Process:
+    """At its priority from the start, and in a process group of its own, out of Ctrl-C's reach."""
+    options: dict[str, Any] = {"stdin": PIPE, "stdout": PIPE, "env": os.environ | _ENVIRONMENT}
+    if sys.platform == "win32":
+        classes = {0: 0, MAX_NICENESS: subprocess.IDLE_PRIORITY_CLASS}
+        priority = classes.get(niceness, subprocess.BELOW_NORMAL_PRIORITY_CLASS)
+        options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP | priority
+    else:
 
+        def before_exec() -> None:
+            os.setpgid(0, 0)  # uvloop has no `process_group`
+            os.nice(niceness)
 
-def _greeting() -> Job:
-    # Loads what a first answer would otherwise wait for.
-    list(_answers(b'still\n{"page": "svm", "scene": {"kernel": "rbf"}}'))
-    gc.freeze()
-    yield Tag.LAST, b""
-
-
-def _answers(request: bytes) -> Job:
-    from marginlab.service import respond
-
-    name, _, body = request.partition(b"\n")
-    for kind, payload in respond(name.decode(), body):
-        yield Tag[kind.upper()], payload
-
-
-def _give_way(niceness: int) -> None:
-    if sys.platform != "win32":
-        os.nice(niceness)
-    elif niceness:
-        lowest, low = psutil.IDLE_PRIORITY_CLASS, psutil.BELOW_NORMAL_PRIORITY_CLASS
-        psutil.Process().nice(lowest if niceness == Niceness.STUDY else low)
-
-
-if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+        options["preexec_fn"] = before_exec
+    return await asyncio.create_subprocess_exec(*_COMMAND, str(os.getpid()), **options)
