@@ -15,11 +15,13 @@ MAX_LINK_LENGTH = 7_500
 _MAX_NUMBERS_IN_LINK = 20_000
 
 
-def to_link(scene: Scene) -> str | None:
+def to_link(scene: Scene, *, with_step: bool = True) -> str | None:
     """The query that opens this scene, or None if it is too large for a link."""
     if sum(part.X.size for part in (scene.points, scene.test) if part) > _MAX_NUMBERS_IN_LINK:
         return None
     texts = {name: FIELDS[name].to_text(value) for name, value in scene.changes().items()}
+    if not with_step:
+        texts.pop("step", None)
     link = urlencode({"v": VERSION, **texts}, safe=",")
     return link if len(link) <= MAX_LINK_LENGTH else None
 

@@ -115,7 +115,7 @@ class Setup:
         numbered = (f"x{i + 1}".translate(_SUBSCRIPTS) for i in range(self.X.shape[1]))
         return self.names.get("features") or tuple(numbered)
 
-    @property
+    @cached_property
     def distribution(self) -> Distribution | None:
         """Where the points come from, if they are a generated set that nobody has edited."""
         scene = self.scene

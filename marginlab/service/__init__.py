@@ -1,6 +1,6 @@
 """The one door to the lab. Every host hands a job's name and a request's bytes to `respond`.
 
-It needs only NumPy and the standard library, and keeps nothing between requests.
+It needs only NumPy and the standard library. No answer depends on an earlier request.
 """
 
 import json
@@ -12,7 +12,7 @@ from core import InvalidInput, NotSeparable
 from marginlab.picture import wire
 from marginlab.service.jobs import JOBS
 
-_FAILED = "Marginlab could not work this out. Your points are safe; undo the last change."
+FAILED = "Marginlab could not work this out. Your points are safe; undo the last change."
 
 
 class Reply(NamedTuple):
@@ -40,7 +40,7 @@ def respond(job: str, body: bytes) -> Iterator[Reply]:
         yield Reply("refused", str(error).encode(errors="replace"))
     except Exception:
         logging.exception("The %s job failed", job)
-        yield Reply("failed", _FAILED.encode())
+        yield Reply("failed", FAILED.encode())
 
 
 def _request(body: bytes) -> dict[str, object]:

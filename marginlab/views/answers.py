@@ -21,7 +21,7 @@ NO_POINTS = "The plane is empty: click to place a point, and shift-click for the
 
 
 def answer(view: View[Any], setup: Setup) -> Answer:
-    link = to_link(replace(setup.scene, step=None))  # the player adds the step that it is at
+    link = to_link(setup.scene, with_step=False)  # the player adds the step that it is at
     setup = on_page(view, setup)
     scene, names = setup.scene, setup.names
     picture, run = _drawn(view, setup)

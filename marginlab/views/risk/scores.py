@@ -42,6 +42,10 @@ class Scores:
             return source.sample(FRESH_POINTS, random_stream(self.setup.scene.seed, _TEST_STREAM))
         return None if isinstance(source, int) else source
 
+    @cached_property
+    def baseline(self) -> float:
+        return risk.majority_error(self.setup.y, self.test[1] if self.test else None)
+
     def formula_and_facts(
         self, model: core.Model, margins: Floats, *, is_optimum: bool
     ) -> tuple[str, str]:
@@ -54,7 +58,9 @@ class Scores:
         elif is_optimum:
             with suppress(core.InvalidInput):  # a class of one point can't be held out
                 f, source = self.held_out(), estimate_name(setup)
-        expected = "–" if source == "training points" else percent(risk.error(y, f))
+        counts = risk.confusion(y, f)
+        error = (counts.false_negatives + counts.false_positives) / len(y)
+        expected = "–" if source == "training points" else percent(error)
         known = setup.distribution
         facts = (
             fact("Training error", tint("w", percent(training)))
@@ -62,10 +68,10 @@ class Scores:
                 f"Error on {estimate_name(setup)}" if self.test else "Cross-validated",
                 tint("update", expected),
             )
-            + fact("Majority baseline", percent(risk.majority_error(setup.y, y)))
+            + fact("Majority baseline", percent(self.baseline))
             + fact("Bayes error", percent(known.bayes_error) if known else "unknown")
         )
-        return f'<div class="scores">{_confusion(y, f)}{_roc(y, f, source)}</div>', facts
+        return f'<div class="scores">{_confusion(counts)}{_roc(y, f, counts, source)}</div>', facts
 
     def held_out(self) -> Floats:
         """Each point's f under the model that was fitted without its fold."""
@@ -79,8 +85,7 @@ class Scores:
         return f
 
 
-def _confusion(y: Floats, f: Floats) -> str:
-    counts = risk.confusion(y, f)
+def _confusion(counts: risk.Confusion) -> str:
     right, wrong = "<b>{:,}</b>".format, tint("wrong", "{:,}").format
     return grid(
         ["", "called +1", "called −1"],
@@ -91,11 +96,11 @@ def _confusion(y: Floats, f: Floats) -> str:
     )
 
 
-def _roc(y: Floats, f: Floats, source: str) -> str:
+def _roc(y: Floats, f: Floats, counts: risk.Confusion, source: str) -> str:
     """Small enough to redraw with every frame, which a Plotly chart is not."""
     if y.min() == y.max():
         return f"<div>A ROC curve needs both classes among the {source}.</div>"
-    curve, counts = risk.roc(y, f), risk.confusion(y, f)
+    curve = risk.roc(y, f)
     places = np.column_stack([curve.false_positive_rate, 1 - curve.true_positive_rate])
     places = np.round(100 * places).astype(int)
     places = places[np.append(True, np.diff(places, axis=0).any(axis=1))]

@@ -34,16 +34,16 @@ class SvmNumbers:
     def of(cls, setup: Setup, state: SvmState) -> "SvmNumbers":
         assert state.call
         result, model, options = state.result, state.model(setup), state.call.options
-        margins = result.margins
+        margins, noise = result.margins, decision_noise(result.margins)
         if isinstance(result, core.Fit):
             states = result.states
         else:
-            states = np.sign(snapped(margins - 1, decision_noise(margins))).astype(np.intp)
+            states = np.sign(snapped(margins - 1, noise)).astype(np.intp)
         has_w = result.gap is not None or options.get("kernel", core.LINEAR).always_psd
         return cls(
             model=model,
             lam=options["lam"],
-            margins=np.where(states == 0, 1.0, snapped(margins, decision_noise(margins))),
+            margins=np.where(states == 0, 1.0, snapped(margins, noise)),
             states=states,
             c=getattr(result, "c", None),
             norm=result.norm if has_w else None,

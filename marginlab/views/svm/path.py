@@ -12,6 +12,7 @@ from marginlab.picture import charts
 from marginlab.picture.blocks import Panel, Plotly, Text
 from marginlab.picture.words import key, power_of_ten
 from marginlab.scene.setup import Setup
+from marginlab.scene.solvers import SWEEP
 from marginlab.views.svm.numbers import SvmNumbers
 from marginlab.views.view import Progress, Study
 
@@ -27,8 +28,9 @@ def lambdas(decades: tuple[int, int], per_decade: int) -> list[float]:
 
 
 def path_lambdas(setup: Setup) -> list[float]:
-    """The charts and the sweep share these, so that each frame of the sweep is on the curves."""
-    return lambdas(setup.scene.lambda_decades, 8 if len(setup.y) <= 2000 else 2)
+    """The charts share a sweep's values, so that each of its frames is on their curves."""
+    per_decade = 5 if setup.scene.solver != SWEEP else 8 if len(setup.y) <= 2000 else 2
+    return lambdas(setup.scene.lambda_decades, per_decade)
 
 
 def lambda_axis(setup: Setup) -> Plotly:
@@ -101,4 +103,8 @@ def _each_c(lam: np.ndarray, c: np.ndarray, color: str) -> Plotly:
     return charts.curve(x, y, f"{color}/0.6", width=1, hover=False)
 
 
-PATH = Study(_study, lambda setup: (setup.scene.lambda_decades, setup.scene.svm_kernel))
+def _inputs(setup: Setup) -> object:
+    return setup.scene.lambda_decades, setup.scene.solver == SWEEP, setup.scene.svm_kernel
+
+
+PATH = Study(_study, _inputs)

@@ -14,7 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from marginlab.service import _FAILED, Reply
+from marginlab.service import FAILED, Reply
 
 MAX_NICENESS = 19
 
@@ -83,7 +83,7 @@ class Worker:
             return Reply(kind, await stdout.readexactly(length))
         except (asyncio.IncompleteReadError, OSError):
             await self.stop()
-            return Reply("failed", _FAILED.encode())
+            return Reply("failed", FAILED.encode())
 
 
 async def _start_process(niceness: int) -> Process:
