@@ -34,7 +34,9 @@ _PAGE = """<!doctype html>
 def replay_page(page: str, setup: Setup, study: object) -> str:
     """`study` is the open tab's experiment as far as the stage has it, so none is run again."""
     view = VIEWS[page]
-    tab = "" if setup.scene.tab == "points" else setup.scene.tab  # that table is for editing
+    tab = setup.scene.tab
+    if tab == "points":  # that table is for editing
+        tab = next(name for name in view.tabs if name not in view.studies)
     scene = replace(setup.scene, tab=tab, view=setup.viewport, present=False)
     # The file may be opened in a window of another shape, so the field reaches further.
     middle, size = placing.centre(setup.viewport), placing.extent(setup.viewport)

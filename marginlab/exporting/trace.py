@@ -30,7 +30,8 @@ def _row(setup: Setup, state: State[Result]) -> TraceRow:
     row: TraceRow = {"solver": state.call.solver} if state.call and state.call.solver else {}
     row |= trace_row(result) if isinstance(result, Step) else {"t": state.t}
     if isinstance(result, core.Fit):
-        row |= {"lambda": result.lam, "gap": result.gap, "support_vectors": len(result.support)}
+        row |= {"status": result.status, "lambda": result.lam, "gap": result.gap}
+        row["support_vectors"] = len(result.support)
         if result.gap is not None:
             row |= {"primal": result.objective, "norm": result.norm}
     row |= model_cells(state.model(setup))

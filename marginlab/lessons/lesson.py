@@ -24,6 +24,7 @@ from marginlab.scene.kinds import Choice, Number, Switch
 from marginlab.scene.links import from_link
 from marginlab.scene.setup import Setup
 from marginlab.scene.table import DEFAULTS, FIELDS, Scene
+from marginlab.views.config import HIDEABLE
 from marginlab.views.pages import VIEWS
 
 VERSION = 1
@@ -66,6 +67,11 @@ class LessonStep:
         texts = (*self.claims, *self.goal)
         return [text for text in texts if not Condition.parse(text).holds(self._lookup)]
 
+    @property
+    def starts_solved(self) -> bool:
+        start = self._measured[True].__getitem__
+        return bool(self.goal) and all(Condition.parse(text).holds(start) for text in self.goal)
+
     def _lookup(self, name: str) -> float:
         return self._measured[name.startswith(BEFORE)][name.removeprefix(BEFORE)]
 
@@ -87,6 +93,7 @@ class Lesson:
             for slip in (
                 *(f"has {name}, which is ignored." for name in step.unknown),
                 *(f"claims {claim}, which is false." for claim in step.false_claims()),
+                *(["has a goal that is met from the start."] if step.starts_solved else []),
             )
         ]
 
@@ -147,6 +154,11 @@ def _step(table: Mapping[str, Any]) -> LessonStep:
         unknown=(
             *_unknown_fields(before, "link"),
             *_unknown_fields(changes, "then"),
+            *dict.fromkeys(
+                part
+                for query in (before, after)
+                for part in _unknown_parts(_scene(query, name), name)
+            ),
             *(
                 f"the unknown quantity {name[:40]!r} in choices"
                 for name in QUOTE.findall(" ".join(choices))
@@ -161,6 +173,14 @@ def _step(table: Mapping[str, Any]) -> LessonStep:
 def _unknown_fields(query: Mapping[str, str], where: str) -> list[str]:
     names = (name for name in query if name.lower() not in FIELDS.keys() | _OTHER_NAMES)
     return [f"the unknown field {name[:40]!r} in {where}" for name in names]
+
+
+def _unknown_parts(scene: Scene, page: str) -> list[str]:
+    tabs = [scene.tab] if scene.tab and scene.tab not in VIEWS[page].tabs else []
+    parts = [part for part in scene.hide if part not in (*HIDEABLE, *FIELDS)]
+    return [f"the unknown tab {tab[:40]!r}" for tab in tabs] + [
+        f"the unknown part {part[:40]!r} in hide" for part in parts
+    ]
 
 
 def _check_names(step: LessonStep) -> None:

@@ -28,6 +28,8 @@ class Kind(ABC):
     role: Role = field(default="setting", kw_only=True)
     # The fields that go back to their defaults when this one is changed.
     resets: tuple[str, ...] = field(default=(), kw_only=True)
+    # The fields of coordinates that a change of this one is added to.
+    carries: tuple[str, ...] = field(default=(), kw_only=True)
     # It refers to particular points, so it is forgotten when they go.
     names_points: bool = field(default=False, kw_only=True)
 

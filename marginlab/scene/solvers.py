@@ -44,7 +44,7 @@ SOLVERS = {
         "Coordinate ascent", "coordinate_ascent", "$c_{first}$ moves, and $c$ is projected back",
         "pocket", "dash"),
     "subgradient": SvmSolver(
-        "Sub-gradient descent", "subgradient", "the {count:,} points with slack pull on $w$",
+        "Sub-gradient descent", "subgradient", "the {count:,} points that had slack pulled on $w$",
         "update", "dot", options={"stochastic": False}),
     "stochastic": SvmSolver(
         "Stochastic sub-gradient", "subgradient", "point {first} alone sets the direction",

@@ -72,6 +72,7 @@ class Scene(_AddedParameters):
     gap: tuple[float, ...] | None = _field(None, Numbers("Gap", 2, 2, role="data"))
     shift: float = _field(0.0, Number(
         "Shift", 0, 1000, slider=(0, 20), role="data", resets=("view",),
+        carries=("separator", "hand", "probe"),
         help="Adds this to every coordinate, which carries the points away from the origin"))
 
     # The perceptron
@@ -82,6 +83,9 @@ class Scene(_AddedParameters):
     rate: float = _field(1.0, Number(
         "Rate η", 1e-6, 1e6, slider=(0.01, 10), log=True, help="Each update adds η·y·x̃"))
     picks: tuple[int, ...] = _field((), Numbers("Picks", 0, 10_000, whole=True, names_points=True))
+    # Until the kernel perceptron has picks of its own, it follows PLA's.
+    kernel_picks: tuple[int, ...] | None = _field(None, Numbers(
+        "Picks with a kernel", 0, 10_000, whole=True, names_points=True))
     limit: int = _field(10_000, Number("Most updates, if separable", 1, MAX_UPDATES, True))
     patience: int = _field(200, Number("Most updates, if not", 1, MAX_UPDATES, True))
     separator: tuple[float, ...] | None = _field(None, Numbers(

@@ -12,8 +12,44 @@ from marginlab.scene.table import DEFAULTS, FIELDS, Scene
 from marginlab.views.controls import Action, Control, Only
 from marginlab.views.pages import VIEWS
 
-_FIELDS = {name: kind.describe() | {"default": DEFAULTS[name]} for name, kind in FIELDS.items()}
+
+def _runs_changed_by(name: str) -> list[str]:
+    """The points change every run, and a setting those of the pages that have a control for it."""
+
+    def sets_it(control: Control) -> bool:
+        if isinstance(control, Action):
+            return name in control.set
+        return name == (control if isinstance(control, str) else control.field)
+
+    role = FIELDS[name].role
+    return [
+        run
+        for view in VIEWS.values()
+        if role in ("recipe", "data")
+        or (role == "setting" and any(map(sets_it, (*view.controls, *view.advanced))))
+        for run in view.runs.values()
+    ]
+
+
+_FIELDS = {
+    name: kind.describe() | {"default": DEFAULTS[name], "runs": _runs_changed_by(name)}
+    for name, kind in FIELDS.items()
+}
 _RECIPE = [name for name, kind in FIELDS.items() if kind.role == "recipe" and name != "dataset"]
+# The parts of the stage that a link's `hide` can name, beside the fields' controls.
+HIDEABLE = (
+    "tools",
+    "data",
+    "share",
+    "player",
+    "legend",
+    "zoom",
+    "says",
+    "formula",
+    "facts",
+    "controls",
+    "panel",
+)
 # These move the points on every page.
 _MOVES = ("squeeze", "shift")
 

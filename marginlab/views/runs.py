@@ -29,7 +29,10 @@ def perceptron_call(
     scene = setup.scene
     options = {**more, "order": scene.order, "seed": scene.order_seed, "sign0": scene.sign0}
     if scene.order == "pick":
-        options["picks"] = [pick for pick in scene.picks if pick < len(setup.y)]
+        own = scene.kernel_picks if name == "kernel_perceptron" else None
+        options["picks"] = [
+            pick for pick in (scene.picks if own is None else own) if pick < len(setup.y)
+        ]
     return Call(getattr(core, name), options)
 
 

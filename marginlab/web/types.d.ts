@@ -16,6 +16,9 @@ interface Field {
   when: Record<string, any[]>;
   role: "recipe" | "data" | "setting" | "look" | "place";
   resets: string[];
+  carries: string[];
+  /** The runs that a change of it changes. */
+  runs: string[];
   names_points: boolean;
   low: number;
   high: number;

@@ -35,6 +35,10 @@ def test_what_a_lesson_says_is_true(step):
         assert check_task({"goal": list(step.goal)}, Setup(step.after))["solved"]
 
 
+def test_no_lesson_has_a_slip():
+    assert [slip for lesson in LESSONS.values() for slip in lesson.slips()] == []
+
+
 def test_a_false_claim_is_found():
     (step, _) = read_lesson(EXAMPLE.replace("updates == 7", "updates == 8")).steps
     assert step.false_claims() == ["updates == 8"]

@@ -221,7 +221,7 @@ def test_a_kernel_with_no_feature_space_claims_none(page, tab, hard):
         ),
     ],
 )
-@pytest.mark.parametrize("page", ["svm", "risk", "kernels"])
+@pytest.mark.parametrize("page", ["svm", "risk", "kernels", "solvers"])
 def test_a_useless_fit_says_what_to_change_and_that_helps(page, scene, remedy, cure):
     assert remedy in says(still(page, **scene, lift="kernel"))
     assert not re.search("little use|w = 0", says(still(page, **scene | cure, lift="kernel")))
@@ -235,3 +235,18 @@ def test_a_fit_that_fails_on_raw_units_says_so(kernel):
     assert re.search(
         "Standardise|rescale", says(still("svm", points=Points(X, y).rows(), kernel=kernel))
     )
+
+
+def test_the_kernel_perceptron_keeps_its_own_picks():
+    scene = {"points": THREE, "order": "pick", "picks": [0, 2], "tab": "perceptron"}
+    assert still("kernels", **scene)["pick"]["current"] == [0, 2]
+    scene["kernel_picks"] = [1]
+    pick = still("kernels", **scene)["pick"]
+    assert (pick["field"], pick["current"]) == ("kernel_picks", [1])
+    assert still("perceptron", **scene)["pick"]["current"] == [0, 2]
+
+
+@pytest.mark.parametrize("page", VIEWS)
+def test_an_offline_page_from_the_points_tab_waits_for_no_study(page):
+    recording = re.search(r'id="recording">(.*?)</script>', export("replay", page, tab="points"))[1]
+    assert "study" not in json.loads(recording)["recording"]

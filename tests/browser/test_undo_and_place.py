@@ -87,6 +87,10 @@ def test_each_run_of_a_page_has_its_own_step(user):
 
 def test_a_pick_follows_the_step_shown(user):
     user.open(f"/?{AT_HOME}&order=pick&picks=0,2,2").settled(step=3).press("Restart")
+    user.settled(step=0).press("Step")
+    user.settled(step=1).click(4, 3)
+    expect(user.notice).to_contain_text("not a mistake at this step")
+    user.settled(steps=3).press("Restart")
     user.settled(step=0).click(4, 3)
     expect(user.settled(step=1, steps=1).formula).to_contain_text("= (4, 3, 1)")
 

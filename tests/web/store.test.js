@@ -93,3 +93,30 @@ test("its state can't be written from outside", () => {
   for (const name of ["scene", "rows", "page", "touched", "revision", "places"])
     assert.throws(() => (opened()[name] = 1), TypeError);
 });
+
+test("a flip under Squeeze leaves the point beneath it where it is", () => {
+  const store = opened({ squeeze: 0.5 });
+  const squeezed = THREE.map(([x, y, label]) => [x - label / 2, y - label / 2, label]);
+  const moved = { from: packed(THREE), positive: [-0.5, -0.5], negative: [0.5, 0.5] };
+  store.adopt({ points: packed(squeezed), kept: {}, moved }, 0);
+  store.edit(store.rows.with(1, [3.5, 2.5, -1]), VIEW);
+  assert.deepEqual(store.scene.points, THREE.with(1, [4, 3, -1]));
+});
+
+test("Shift carries the user's own line with the points, and back", () => {
+  const store = opened({ separator: [0, 4.1, 4, 0] });
+  store.change({ shift: 10.2 });
+  assert.deepEqual(store.scene.separator, [10.2, 14.3, 14.2, 10.2]);
+  store.change({ shift: undefined });
+  assert.deepEqual(store.scene.separator, [0, 4.1, 4, 0]);
+});
+
+test("a setting ends every run that it changes, on any page", () => {
+  const store = opened();
+  store.visit("svm");
+  store.setStep(1);
+  store.visit("risk");
+  store.change({ lam: 1 });
+  store.visit("svm");
+  assert.equal(store.scene.step, undefined);
+});

@@ -95,7 +95,7 @@ def _perceptron(setup: Setup, run: Timeline[KernelPerceptronStep]) -> Picture:
         panel=[[charts.chart("Errors by update", caption, [trace], x, y, cursor="t")]],
         notes=kernel_note(setup),
         reciprocals=c_beside_lambda(setup),
-        pick=mistake_pick(setup, run),
+        pick=mistake_pick(setup, run, "kernel_picks"),
     )
 
 
@@ -170,7 +170,9 @@ VIEW = View(
         "lift",
         *only(["hard", "lam"], tab=("lift", "gram", "points")),
         *only(["order", "order_seed"], tab=("perceptron",)),
-        Action(FORGET_PICKS.label, FORGET_PICKS.set, {**FORGET_PICKS.when, "tab": ("perceptron",)}),
+        Action(
+            FORGET_PICKS.label, {"kernel_picks": ()}, {**FORGET_PICKS.when, "tab": ("perceptron",)}
+        ),
         *only(KERNEL_FIELDS, lift=("kernel",)),
     ],
     advanced=only(["sign0"], tab=("perceptron",)),

@@ -44,14 +44,12 @@ def draw(setup: Setup, run: Timeline[Any]) -> Picture:
     return _with_pocket(setup, run, setup.bound)
 
 
-def mistake_pick(setup: Setup, run: Timeline[Any]) -> PointPick | None:
+def mistake_pick(setup: Setup, run: Timeline[Any], field: str = "picks") -> PointPick | None:
     """Lets the user pick the next mistake, if that is the order."""
-    if setup.scene.order != "pick":
+    if setup.scene.order != "pick" or not (call := run.states[-1].call):
         return None
-    that_counted = perceptron_call(setup, "pla").options["picks"][: run.last.t]
-    return PointPick(
-        "picks", "Pick the mistake to correct", that_counted, urgent=True, stepwise=True
-    )
+    that_counted = call.options["picks"][: run.last.t]
+    return PointPick(field, "Pick the mistake to correct", that_counted, urgent=True, stepwise=True)
 
 
 def _under_the_bound(setup: Setup, run: Timeline[PerceptronStep], bound: core.Bound) -> Picture:

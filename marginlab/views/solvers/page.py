@@ -17,7 +17,7 @@ from marginlab.scene.solvers import SOLVERS, SvmSolver
 from marginlab.views.controls import Only
 from marginlab.views.runs import recorded, solver_call, unmet_need
 from marginlab.views.svm import drawing
-from marginlab.views.svm.formulas import c_beside_lambda, kernel_note
+from marginlab.views.svm.formulas import c_beside_lambda, fit_warning, kernel_note
 from marginlab.views.svm.path import KERNEL_FIELDS
 from marginlab.views.svm.run import optimum
 from marginlab.views.timeline import Result, State, Timeline
@@ -112,7 +112,7 @@ def draw(setup: Setup, run: Race) -> Picture:
     solvers = [racer.solver for racer in racers]
     keys = [curve_key(each.stroke, each.color, each.title) for each in solvers]
     return Picture(
-        [_frame(setup, racers, state.t, end.t, has_J) for state in run.shown(setup)],
+        [_frame(setup, run, state.t) for state in run.shown(setup)],
         marks=drawing.surface(setup, end.model(setup), faint=True),
         legend=key("line", "muted", goal) + "".join(keys),
         panel=[[chart]],
@@ -121,7 +121,8 @@ def draw(setup: Setup, run: Race) -> Picture:
     )
 
 
-def _frame(setup: Setup, racers: list[Racer], t: int, end: int, has_J: bool) -> Frame:
+def _frame(setup: Setup, run: Race, t: int) -> Frame:
+    racers, end, has_J = run.racers, run.states[-1].t, run.last.gap is not None
     drawn, rows, work = [], [], {}
     nodes = marks.FINE if t == end else marks.COARSE
     for place, racer in enumerate(racers):
@@ -136,13 +137,18 @@ def _frame(setup: Setup, racers: list[Racer], t: int, end: int, has_J: bool) -> 
         dual = "–" if step.dual is None else num(step.dual, 5)
         status = racer.status
         ended = step is racer.run.last and (status in _ENDINGS or not moving)
-        touched = "–" if not t else status.replace("_", " ") if ended else _touched(step)
+        touched = "–" if not t else _last_word(status) if ended else _touched(step)
         gap = racer.gap(step)
         primal = num(step.primal, 5) if has_J else "none"
         numbers = [primal, dual, "none" if math.isnan(gap) else num(gap, 2)]
         rows.append([tint(color, racer.solver.title), touched, *numbers])
     table = grid(["", "touched", "$J$", "2$λ$$D$", "$gap$"], rows)
-    return Frame(t, _sentence(setup, racers, t, end), table, marks=drawn, cursors=work)
+    says = (t == end and fit_warning(setup, run.last)) or _sentence(setup, racers, t, end)
+    return Frame(t, says, table, marks=drawn, cursors=work)
+
+
+def _last_word(status: str) -> str:
+    return status if status in ("optimal", "diverged", "stalled") else "ended"
 
 
 def _touched(step: SvmStep) -> str:

@@ -152,9 +152,15 @@ export class Editor {
 
   /** @param {number} index */
   #pick(index) {
-    const { store, player, isFresh } = this.#uses;
+    const { store, player, notices, isFresh } = this.#uses;
     const pick = player.picture?.pick;
     if (!pick) return;
+    // The later picks give way only to one that counts, which is one under a cross.
+    const crossed = player.frame?.marks.some(
+      (mark) => mark.kind === "crosses" && [...numbers(mark.indices)].includes(index),
+    );
+    if (pick.stepwise && store.scene.step !== undefined && !crossed)
+      return notices.say(`Point ${index + 1} is not a mistake at this step.`);
     // The answer leaves out picks that didn't count, but it may not have come yet.
     const before = isFresh() ? pick.current : (store.scene[pick.field] ?? pick.current);
     const sofar = pick.stepwise ? before.slice(0, store.scene.step) : before;
@@ -168,4 +174,4 @@ function distance(one, other) {
 }
 
 const NOTHING_TO_PICK = "The arrow tool picks a point. To place one, choose its class above.";
-const LOCKED = "A projection can't be edited. To edit, import the file again with two features.";
+const LOCKED = "A projection can't be edited. Choose a set with two features, or import just two.";

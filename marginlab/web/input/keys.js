@@ -64,6 +64,7 @@ function stepOut({ element, store }) {
 
 /** @param {KeyUses} uses @param {number} factor */
 function scaleLambda({ config, store }, factor) {
+  if (store.get("hide").includes("controls")) return;
   if (
     !config.controls.some((entry) => entry.field === "lam" && applies(entry, store, config.fixed))
   )

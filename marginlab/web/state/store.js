@@ -157,8 +157,24 @@ export class Store extends EventTarget {
       ...this.#cleared((field) => field.role === "data" || field.names_points),
       ...("dataset" in patch && { view: undefined }),
     };
-    const whole = { ...redrawn, ...this.#cleared((_, name) => reset.includes(name)), ...patch };
-    this.#commit(whole, gesture);
+    const followers = {
+      ...this.#cleared((_, name) => reset.includes(name)),
+      ...this.#carried(patch),
+    };
+    this.#commit({ ...followers, ...redrawn, ...patch }, gesture);
+  }
+
+  /** The handles that move as far as a field of the patch does. @param {Scene} patch @returns {Scene} */
+  #carried(patch) {
+    const moved = Object.entries(patch).flatMap(([name, value]) => {
+      const back = this.get(name) - (value ?? this.fields[name].default);
+      const placed = this.fields[name].carries.filter((each) => this.#scene[each]);
+      return placed.map((each) => [
+        each,
+        this.#scene[each].map((/** @type {number} */ x) => difference(x, back)),
+      ]);
+    });
+    return Object.fromEntries(moved);
   }
 
   /**
@@ -215,7 +231,10 @@ export class Store extends EventTarget {
     if (this.#has(patch, "recipe", "data", "setting", "look")) this.#checkpoint(patch, gesture);
     const rewound = this.#has(patch, "recipe", "data", "setting");
     this.#touched ||= rewound;
-    if (this.#has(patch, "recipe", "data")) this.#places = { ...this.#places, steps: {} };
+    // A run that has changed is shown from its end, on whichever page it is.
+    const changed = Object.keys(patch).flatMap((name) => this.fields[name].runs);
+    const steps = Object.entries(this.#places.steps).filter(([run]) => !changed.includes(run));
+    this.#places = { ...this.#places, steps: Object.fromEntries(steps) };
     this.#take(rewound ? { step: undefined, ...patch } : patch, page);
     this.#announce({ rewound }, shown);
   }
@@ -329,13 +348,16 @@ function same(one, other, field) {
 }
 
 /**
- * The points that Squeeze and Shift carry to `rows`. Those among `before` keep every digit.
+ * The points that Squeeze and Shift carry to `rows`. Those among `before` keep their place, also with another label.
  * @param {Row[]} rows @param {Row[]} before @param {NonNullable<Shown["moved"]>} moved
  * @returns {Row[]}
  */
 function unmoved(rows, before, { from, positive, negative }) {
   const known = new Map(before.map((row, i) => [row, from[i]]));
-  return rows.map((row) => {
+  return rows.map((row, i) => {
+    const flipped =
+      rows.length === before.length && row[0] === before[i][0] && row[1] === before[i][1];
+    if (flipped) return [from[i][0], from[i][1], row[2]];
     const [dx, dy] = row[2] > 0 ? positive : negative;
     return known.get(row) ?? [difference(row[0], dx), difference(row[1], dy), row[2]];
   });
