@@ -1,4 +1,4 @@
-// Arrays as they arrive from marginlab/wire.py.
+// Arrays as they arrive from marginlab/picture/wire.py.
 
 /** @type {Record<string, new (buffer: ArrayBuffer) => ArrayLike<number> & Iterable<number>>} */
 const TYPES = { f8: Float64Array, f4: Float32Array, i4: Int32Array, u1: Uint8Array };

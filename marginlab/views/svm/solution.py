@@ -95,7 +95,7 @@ def _primal(setup: Setup, svm: SvmNumbers) -> Panel:
     w = tint("w", f"$w$ = {vector(svm.model.w)}")
     text = lines(
         f"{w} and $b$ = <b>{num(svm.model.b)}</b>",
-        "This solver moves them directly, and has no $c_i$. These points have slack, and pull next:",
+        "This solver moves them directly, and has no $c_i$. These have slack, and pull next:",
     )
     columns = [*_points(setup, short), TableColumn("slack", 1 - svm.margins[short])]
     return [[Text("solution", text)], [Table("The points with slack", columns)]]

@@ -75,10 +75,10 @@ export function listenToPointer(
   function pinch(finger, now, last) {
     const still = [...down.values()].find((other) => other !== finger)?.last;
     if (!still) return pan?.(now, last);
-    const apart = (/** @type {Pair} */ p) => Math.hypot(p[0] - still[0], p[1] - still[1]) || 1;
+    const spread = (/** @type {Pair} */ p) => Math.hypot(p[0] - still[0], p[1] - still[1]) || 1;
     /** @type {(p: Pair) => Pair} */
     const middle = (p) => [(p[0] + still[0]) / 2, (p[1] + still[1]) / 2];
-    viewpoint.look(viewpoint.camera.moved(apart(now) / apart(last), middle(last), middle(now)));
+    viewpoint.look(viewpoint.camera.moved(spread(now) / spread(last), middle(last), middle(now)));
   }
 
   surface.addEventListener("pointermove", (event) => {

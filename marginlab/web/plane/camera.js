@@ -101,10 +101,10 @@ export function fitted(rows, named) {
     ranges.forEach(([low, high], axis) => (ranges[axis] = [Math.min(low, 0), Math.max(high, 0)]));
     spans = ranges.map(([low, high]) => high - low);
   }
-  const apart = named && Math.min(...spans) > 0 && isStretched(spans[0], spans[1]);
+  const ownUnits = named && Math.min(...spans) > 0 && isStretched(spans[0], spans[1]);
   const room = rows.length < 8 ? 0.85 : 0.57;
   const edges = ranges.flatMap(([low, high], axis) => {
-    const reach = room * (apart ? spans[axis] : Math.max(widest, ...spans));
+    const reach = room * (ownUnits ? spans[axis] : Math.max(widest, ...spans));
     return [-reach, reach].map((side) => rounded((low + high) / 2 + side, 500 / reach));
   });
   return /** @type {Box} */ (edges);
