@@ -25,7 +25,7 @@ with running(Server(command, folder=venv)) as server, sync_playwright() as playw
         assert user.open(path).data("points") > 0
     user.open("/svm").press("Import")
     file = {"name": "a.csv", "mimeType": "text/csv", "buffer": b"3,3,1\n4,3,1\n1,1,-1\n"}
-    user.page.get_by_test_id("stFileUploaderDropzoneInput").first.set_input_files(file)
+    user.page.locator("dialog input[type=file]").first.set_input_files(file)
     user.press("Use these points")
     user.settled(points=3).charts_drawn()
 print("The installed app works.")

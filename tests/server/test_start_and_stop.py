@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 
+import httpx
 import psutil
 import pytest
 
@@ -115,3 +116,14 @@ async def test_neither_a_stalled_download_nor_more_ctrl_c_spoils_the_end(capfd):
         await until(lambda: server.process.poll() is not None)
     await until(lambda: all(has_ended(worker.pid) for worker in workers))
     assert capfd.readouterr().err == ""
+
+
+def test_no_worker_holds_the_servers_port():
+    with running(Server()) as server:
+        request = {"page": "svm", "scene": {}}
+        for job in ("still", "run"):  # one for each worker that starts with the server
+            httpx.post(
+                f"{server.url}/_marginlab/api/{job}", json=request, timeout=60, trust_env=False
+            )
+        workers = psutil.Process(server.process.pid).children()
+        assert workers and [each for worker in workers for each in worker.net_connections()] == []

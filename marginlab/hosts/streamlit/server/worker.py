@@ -98,6 +98,10 @@ async def _start_process(niceness: int) -> Process:
         def before_exec() -> None:
             os.setpgid(0, 0)  # uvloop has no `process_group`
             os.nice(niceness)
+            # uvloop would pass on the server's socket, and a killed server's port would stay taken.
+            for descriptor in {int(path.name) for path in Path("/dev/fd").glob("*")} - {0, 1, 2}:
+                with suppress(OSError):
+                    os.set_inheritable(descriptor, False)
 
         options["preexec_fn"] = before_exec
     return await asyncio.create_subprocess_exec(*_COMMAND, str(os.getpid()), **options)
