@@ -44,7 +44,7 @@ class StandardizedModel:
 def model_json(view: View[Any], setup: Setup) -> str:
     """The model of the frame shown."""
     run = view.run(setup)
-    state = run.states[run.index_at(setup.scene.step)]
+    state = run.state_at(setup.scene.step)
     status = run.stop.status if run.stop and state is run.states[-1] else "step_limit"
     scaling = setup.standardizer
     document = {

@@ -30,7 +30,7 @@ def python_code(view: View[Any], setup: Setup) -> str:
         run = view.run(setup)
     except NoRun as obstacle:
         return _program(setup, obstacle.call, _refusal(obstacle.call))
-    state = run.states[run.index_at(setup.scene.step)]
+    state = run.state_at(setup.scene.step)
     return _program(setup, state.call, _with_core(setup, state), _with_scikit_learn(setup, state))
 
 

@@ -138,10 +138,11 @@ def _step(table: Mapping[str, Any]) -> LessonStep:
         raise InvalidInput("It needs either a question with choices, or a task with a goal.")
     if not is_task and not 1 <= answer <= len(choices):
         raise InvalidInput(f"answer must be the number of a choice, from 1 to {len(choices)}.")
+    start, end = _scene(before, name), _scene(after, name)
     step = LessonStep(
         page=name,
-        before=_scene(before, name),
-        after=_scene(after, name),
+        before=start,
+        after=end,
         prompt=_value(table, "task" if is_task else "question", str),
         choices=choices,
         answer=answer - 1,
@@ -154,11 +155,7 @@ def _step(table: Mapping[str, Any]) -> LessonStep:
         unknown=(
             *_unknown_fields(before, "link"),
             *_unknown_fields(changes, "then"),
-            *dict.fromkeys(
-                part
-                for query in (before, after)
-                for part in _unknown_parts(_scene(query, name), name)
-            ),
+            *dict.fromkeys(_unknown_parts(start, name) + _unknown_parts(end, name)),
             *(
                 f"the unknown quantity {name[:40]!r} in choices"
                 for name in QUOTE.findall(" ".join(choices))

@@ -53,9 +53,12 @@ class Timeline(Generic[R]):
         last = len(self.states) - 1
         return last if step is None else bisect_left(self.states, step, hi=last, key=lambda s: s.t)
 
+    def state_at(self, step: int | None) -> State[R]:
+        return self.states[self.index_at(step)]
+
     def shown(self, setup: Setup) -> Sequence[State[R]]:
         """The states to draw: all of them, or only the scene's if no more are wanted."""
-        return self.states if setup.whole else [self.states[self.index_at(setup.scene.step)]]
+        return self.states if setup.whole else [self.state_at(setup.scene.step)]
 
     @property
     def last(self) -> R:

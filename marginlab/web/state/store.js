@@ -167,12 +167,11 @@ export class Store extends EventTarget {
   /** The handles that move as far as a field of the patch does. @param {Scene} patch @returns {Scene} */
   #carried(patch) {
     const moved = Object.entries(patch).flatMap(([name, value]) => {
-      const back = this.get(name) - (value ?? this.fields[name].default);
       const placed = this.fields[name].carries.filter((each) => this.#scene[each]);
-      return placed.map((each) => [
-        each,
-        this.#scene[each].map((/** @type {number} */ x) => difference(x, back)),
-      ]);
+      return placed.map((each) => {
+        const back = this.get(name) - (value ?? this.fields[name].default);
+        return [each, this.#scene[each].map((/** @type {number} */ x) => difference(x, back))];
+      });
     });
     return Object.fromEntries(moved);
   }
