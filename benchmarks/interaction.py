@@ -16,7 +16,7 @@ import numpy as np
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.harness import ROOT, Server, launch_chromium, running
-from marginlab.hosts.streamlit.shell import PAGES
+from marginlab.hosts.navigation import PAGES
 from marginlab.scene.links import to_link
 from marginlab.scene.points import Points
 from marginlab.scene.table import Scene

@@ -6,7 +6,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from benchmarks.harness import ROOT
-from marginlab.hosts.streamlit.shell import PAGES
+from marginlab.hosts.navigation import PAGES
 from marginlab.scene.table import FIELDS
 
 

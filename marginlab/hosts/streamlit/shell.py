@@ -4,11 +4,10 @@ from pathlib import Path
 
 import streamlit as st
 
+from marginlab.hosts.navigation import HOME, PAGES, artwork
 from marginlab.hosts.streamlit.server import network
-from marginlab.views.pages import VIEWS
 
 WEB = Path(__file__).parent / "web"
-PAGES = {name: view.title for name, view in VIEWS.items()} | {"lessons": "Lessons"}
 
 
 def page_path(name: str) -> Path:
@@ -18,13 +17,13 @@ def page_path(name: str) -> Path:
 def show_page(folder: Path) -> None:
     st.session_state["pages_folder"] = str(folder)
     pages = [
-        st.Page(page_path(name), title=title, url_path=name, default=name == "perceptron")
+        st.Page(page_path(name), title=title, url_path=name, default=name == HOME)
         for name, title in PAGES.items()
     ]
     page = st.navigation(pages, position="top")
-    icon = (WEB / "icon.svg").read_text(encoding="utf-8")
+    icon = artwork("icon")
     st.set_page_config(page_title=f"{page.title} · Marginlab", page_icon=icon, layout="wide")
-    st.logo((WEB / "logo.svg").read_text(encoding="utf-8"), size="medium")
+    st.logo(artwork("logo"), size="medium")
     st.html(WEB / "shell.css")
     page.run()
 

@@ -19,7 +19,7 @@ from marginlab.web import WEB, plotly_js
 # The path holds a fingerprint of the files, so a browser may keep them for good.
 _KEEP = {"Cache-Control": "public, max-age=31536000, immutable"}
 # Served as they lie in the package, since their modules import each other by path.
-_FOLDERS = ("web", "hosts/streamlit/web")
+_FOLDERS = ("web", "hosts/web", "hosts/streamlit/web")
 _SCRIPT = {"Content-Type": "text/javascript; charset=utf-8"}
 
 

@@ -1,7 +1,7 @@
 // Which scene a page opens with, so that no page switch or reload loses one.
 
-import { Records, unlessBlocked } from "../../../web/state/records.js";
-import { Store } from "../../../web/state/store.js";
+import { Records, unlessBlocked } from "../../web/state/records.js";
+import { Store } from "../../web/state/store.js";
 
 const LEAVING = "marginlab-leaving";
 const KEPT_SCENES = 20;
