@@ -10,7 +10,8 @@ from starlette.middleware import Middleware
 import marginlab.hosts.streamlit.stage  # noqa: F401  (loaded now, so that the first visitor doesn't wait for it)
 from marginlab.hosts.streamlit.launch import announce
 from marginlab.hosts.streamlit.server.api import Api
-from marginlab.hosts.streamlit.server.routes import SameOrigin, routes
+from marginlab.hosts.streamlit.server.origins import OriginCheck
+from marginlab.hosts.streamlit.server.routes import routes
 from marginlab.hosts.streamlit.shell import show_page
 
 
@@ -30,6 +31,6 @@ api = Api()
 app = st.App(
     main,
     routes=routes(st.get_option("server.baseUrlPath"), api),
-    middleware=[Middleware(SameOrigin)],
+    middleware=[Middleware(OriginCheck)],
     lifespan=lifespan,
 )

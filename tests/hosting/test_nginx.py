@@ -1,39 +1,20 @@
 """The set-up in docs/hosting.md as it is printed there, with only the ports changed."""
 
-import os
 import re
-import shutil
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
 import httpx
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from benchmarks.harness import CHROMIUM, ROOT, Server, launch_chromium, running
+from benchmarks.harness import ROOT, Server, running
 from marginlab.hosts.streamlit.server.routes import addresses
+from tests.hosting.nginx import running_nginx
 
-NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
 MANUAL = (ROOT / "docs" / "hosting.md").read_text(encoding="utf-8")
 PATIENCE_MS = 60_000
-# Stands in for the distribution's nginx.conf, and keeps every file in one folder.
-AROUND = """
-daemon off;
-master_process off;
-pid nginx.pid;
-events {{}}
-http {{
-    log_format replica "$upstream_addr $status $uri";
-    access_log access.log replica;
-    client_body_temp_path body;
-    proxy_temp_path proxy;
-    fastcgi_temp_path fastcgi;
-    scgi_temp_path scgi;
-    uwsgi_temp_path uwsgi;
-    {site}
-}}
-"""
 
 
 @dataclass
@@ -47,35 +28,18 @@ class Course:
         return [each for each in self.replicas if any(f":{each.port} " in line for line in lines)]
 
 
-def require(program, found):
-    if not found:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        require("Chromium", CHROMIUM or Path(playwright.chromium.executable_path).exists())
-        yield launch_chromium(playwright)
-
-
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
-    require("nginx", NGINX)
     folder = tmp_path_factory.mktemp("nginx")
     # The secret's command is not run: as text it serves as well.
     environment = dict(re.findall(r"^export (\w+)=(.+)$", MANUAL, re.MULTILINE))
     (site,) = re.findall(r"```nginx\n(.*?)```", MANUAL, re.DOTALL)
     with ExitStack() as stack:
         replicas = [stack.enter_context(running(Server(environment=environment))) for _ in range(2)]
-        nginx = Server([NGINX, "-p", str(folder), "-c", "nginx.conf", "-e", "stderr"])
         ports = {":8501;": replicas[0], ":8502;": replicas[1]}
         for printed, replica in ports.items():
             site = site.replace(printed, f":{replica.port};")
-        site, listeners = re.subn(r"listen .*;", f"listen 127.0.0.1:{nginx.port};", site)
-        assert listeners == 1
-        (folder / "nginx.conf").write_text(AROUND.format(site=site))
-        stack.enter_context(running(nginx))
+        nginx = stack.enter_context(running_nginx(site, folder))
         yield Course(f"{nginx.url}/marginlab", replicas, folder / "access.log")
 
 
@@ -112,7 +76,7 @@ def upload(page, rows):
 def test_static_files_are_compressed_and_kept(course):
     with httpx.Client(base_url=course.url, trust_env=False, timeout=60) as client:
         script = re.search(r'src="\./(static/js/[^"]+)"', client.get("/").text)[1]
-        ours = addresses("")["files"]
+        ours = addresses()["files"]
         for path in (script, f"{ours}/web/stage.js", f"{ours}/plotly.min.js"):
             headers = client.get(path).headers
             assert headers["Content-Encoding"] == "gzip", path

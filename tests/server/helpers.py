@@ -13,6 +13,8 @@ from marginlab.hosts.streamlit.server.api import Api
 from marginlab.hosts.streamlit.server.routes import routes
 
 STREAMLIT = (sys.executable, "-m", "streamlit", "run", "app.py", "--server.port={port}")
+OFFLINE = (sys.executable, "-m", "tests.server.offline")
+OFFLINE_MARGINLAB = (*OFFLINE, "marginlab", "--no-browser", "--port={port}")
 SMALL = {"page": "svm", "scene": {"points": [[0, 0, -1], [2, 0, 1]], "hard": True}}
 # Dozens of hard fits each: seconds of work at the least.
 _HOPELESS = {"dataset": "spirals", "kernel": "rbf", "gamma": 30, "lam": 1e-9, "noise": 1}

@@ -11,6 +11,7 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus
 
 from benchmarks.harness import ROOT, Server, running
+from tests.server.helpers import OFFLINE, OFFLINE_MARGINLAB
 from tests.server.offline import HOTSPOT_ADDRESS, REPORT
 
 pytestmark = [
@@ -18,8 +19,6 @@ pytestmark = [
     pytest.mark.skipif(sys.platform == "win32", reason="its event loop must connect to itself"),
 ]
 
-OFFLINE = (sys.executable, "-m", "tests.server.offline")
-MARGINLAB = (*OFFLINE, "marginlab", "--no-browser", "--port={port}")
 STREAMLIT = (*OFFLINE, "streamlit", "run", str(ROOT / "app.py"), "--server.port={port}")
 
 
@@ -51,9 +50,9 @@ async def first_page(server):
 @pytest.mark.parametrize(
     ("command", "flag", "host"),
     [
-        (MARGINLAB, "--host", "127.0.0.1"),
-        (MARGINLAB, "--host", "0.0.0.0"),
-        (MARGINLAB, "--host", "::"),
+        (OFFLINE_MARGINLAB, "--host", "127.0.0.1"),
+        (OFFLINE_MARGINLAB, "--host", "0.0.0.0"),
+        (OFFLINE_MARGINLAB, "--host", "::"),
         (STREAMLIT, "--server.address", "0.0.0.0"),
         (STREAMLIT, "--server.address", "::"),
     ],

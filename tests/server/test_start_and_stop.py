@@ -106,7 +106,7 @@ async def test_neither_a_stalled_download_nor_more_ctrl_c_spoils_the_end(capfd):
     with running(Server()) as server, socket.socket() as stalled:
         stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
         stalled.connect(("127.0.0.1", server.port))
-        request = f"GET {addresses('')['files']}/plotly.min.js HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n"
+        request = f"GET /{addresses()['files']}/plotly.min.js HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n"
         stalled.sendall(request.encode() * 3)
         assert stalled.recv(12) == b"HTTP/1.1 200"
         workers = psutil.Process(server.process.pid).children()

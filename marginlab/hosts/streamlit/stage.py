@@ -10,19 +10,20 @@ from marginlab.service import respond
 from marginlab.views.pages import VIEWS
 from marginlab.web import styles
 
+# Every page lies directly under the app's root, where Streamlit finds its own scripts too.
 _LOADER = """
 export default async (component) => {
   const data = JSON.parse(component.data.json);
-  const entry = `${location.origin}${data.files}/hosts/streamlit/web/mount.js`;
-  const { default: mount } = await import(entry);
-  return mount({ ...component, data });
+  const [api, files] = [data.api, data.files].map((path) => new URL(path, location.href).href);
+  const { default: mount } = await import(`${files}/hosts/streamlit/web/mount.js`);
+  return mount({ ...component, data: { ...data, api, files } });
 };
 """
 
 
 def show(page: str) -> None:
     link = {"page": page, "query": st.query_params.to_dict()}
-    data = {**link, **addresses(st.get_option("server.baseUrlPath")), "room": room_address()}
+    data = {**link, **addresses(), "room": room_address()}
     if page in VIEWS:
         # Opened here, so that the first plane waits for one request fewer.
         data["opening"] = json.loads(next(respond("link", json.dumps(link).encode())).payload)

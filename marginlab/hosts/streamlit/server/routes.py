@@ -1,18 +1,17 @@
-"""Where the stage's files and its API are served, and who may call them."""
+"""Where the stage's files and its API are served."""
 
 import gzip
 import zlib
+from collections.abc import Iterator
 from functools import cache
-from urllib.parse import urlsplit
 
-from starlette.datastructures import Headers
 from starlette.requests import Request
-from starlette.responses import FileResponse, PlainTextResponse, Response
+from starlette.responses import FileResponse, RedirectResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
-from starlette.types import ASGIApp, Receive, Scope, Send
-from starlette.websockets import WebSocketClose
+from starlette.types import Scope
 
+from marginlab.hosts.navigation import HOME, PAGES
 from marginlab.hosts.streamlit.server.api import MAX_BODY_BYTES, Api
 from marginlab.web import WEB, plotly_js
 
@@ -33,14 +32,15 @@ def fingerprint() -> str:
     return f"{checksum:08x}"
 
 
-def addresses(base_path: str) -> dict[str, str]:
-    """The paths of the routes, under Streamlit's `server.baseUrlPath`."""
-    root = "/" + "/".join(filter(None, [base_path.strip("/"), "_marginlab"]))
-    return {"api": f"{root}/api", "files": f"{root}/{fingerprint()}"}
+def addresses() -> dict[str, str]:
+    """Relative to the app's root. A proxy may strip a prefix, so only the browser knows that."""
+    return {"api": "_marginlab/api", "files": f"_marginlab/{fingerprint()}"}
 
 
 def routes(base_path: str, api: Api) -> list[BaseRoute]:
-    at = addresses(base_path)
+    """`base_path` is Streamlit's `server.baseUrlPath`."""
+    root = f"/{base_path.strip('/')}".rstrip("/")
+    at = {name: f"{root}/{path}" for name, path in addresses().items()}
     return [
         Route(at["api"] + "/{job}", api, methods=["POST"], max_body_size=MAX_BODY_BYTES),
         Route(at["files"] + "/plotly.min.js", _plotly),
@@ -48,7 +48,25 @@ def routes(base_path: str, api: Api) -> list[BaseRoute]:
             Mount(f"{at['files']}/{name}", _KeptFiles(directory=WEB.parent / name))
             for name in _FOLDERS
         ),
+        *_other_spellings(root),
     ]
+
+
+def _other_spellings(root: str) -> Iterator[Route]:
+    """Streamlit's own redirects are absolute, so they lose a proxy's prefix or its host."""
+    if root:
+        yield _redirect(root, f"./{root.rpartition('/')[2]}/")
+    yield _redirect(f"{root}/{HOME}", "./")
+    for name in PAGES:
+        yield _redirect(f"{root}/{name}/", "../" if name == HOME else f"../{name}")
+
+
+def _redirect(path: str, target: str) -> Route:
+    def answer(request: Request) -> Response:
+        query = request.scope["query_string"].decode("latin-1")
+        return RedirectResponse(f"{target}?{query}" if query else target)
+
+    return Route(path, answer)
 
 
 def _plotly(request: Request) -> Response:
@@ -71,31 +89,3 @@ class _KeptFiles(StaticFiles):
         if path.endswith(".js"):  # Windows' registry can call it text, which no browser will run
             response.headers.update(_SCRIPT)
         return response
-
-
-class SameOrigin:
-    """Refuses posts and sockets that another site's page sends.
-
-    Streamlit's own check skips our routes, and it asks an outside service for this machine's
-    public address before it refuses a socket.
-    """
-
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        app = self.app
-        if scope["type"] == "websocket" and _is_foreign(scope):
-            app = WebSocketClose(code=1008)
-        elif scope.get("method") == "POST" and _is_foreign(scope):
-            app = PlainTextResponse("Requests from other sites are refused.", 403)
-        await app(scope, receive, send)
-
-
-def _is_foreign(scope: Scope) -> bool:
-    headers = Headers(scope=scope)
-    try:
-        # Read as Streamlit reads it, so that nothing we let in is foreign to Streamlit.
-        return "origin" in headers and urlsplit(headers["origin"]).netloc != headers.get("host")
-    except ValueError:
-        return True

@@ -2,6 +2,14 @@
 
 import { TryLater } from "../../../web/state/transport.js";
 
+const HEADERS = {
+  "Content-Type": "application/json",
+  // Without it, jupyter-server-proxy holds back a study's parts until the last.
+  Accept: "text/event-stream",
+  // Tells ../server/origins.py that this is its own page, where a proxy has rewritten Host.
+  "X-Requested-With": "Marginlab",
+};
+
 /** @param {number} status @param {string} problem */
 function refusal(status, problem) {
   if (status === 503) return new TryLater(true);
@@ -11,7 +19,7 @@ function refusal(status, problem) {
   return new Error(problem || `The server refused this, with status ${status}.`);
 }
 
-/** @param {string} api the routes' path @returns {Transport} */
+/** @param {string} api the routes' address @returns {Transport} */
 export function overHttp(api) {
   return (job, request, receive, { signal, spare } = {}) =>
     post(`${api}/${job}${spare ? "?spare" : ""}`, request, receive, signal);
@@ -29,8 +37,7 @@ async function post(url, request, receive, signal) {
   const lost = (error) => {
     throw signal?.aborted ? error : new TryLater(false);
   };
-  const headers = { "Content-Type": "application/json" };
-  const options = { method: "POST", headers, body: JSON.stringify(request), signal };
+  const options = { method: "POST", headers: HEADERS, body: JSON.stringify(request), signal };
   const response = await fetch(url, options).catch(lost);
   if (!response.ok || !response.body) {
     // A proxy's own refusals are pages of HTML.

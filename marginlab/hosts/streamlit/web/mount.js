@@ -1,6 +1,7 @@
 // The lab in a Streamlit component. Streamlit calls this whenever the data or the theme changes.
 
 import { loadPlotly, openPage } from "../../web/page.js";
+import { joinCloudPage } from "./cloud.js";
 import { overHttp } from "./http.js";
 
 /**
@@ -15,6 +16,7 @@ import { overHttp } from "./http.js";
 const mounted = new WeakMap();
 /** That of the latest call. @type {(page: string) => void} */
 let goTo;
+const cloud = joinCloudPage();
 
 /** @param {{parentElement: HTMLElement, data: Data, setTriggerValue: (name: string, value: unknown) => void}} component */
 export default async function mount({ parentElement, data, setTriggerValue }) {
@@ -34,6 +36,7 @@ function open(parent, data) {
     loadPlotly: () => loadPlotly(`${data.files}/plotly.min.js`),
     goTo: (/** @type {string} */ page) => goTo(page),
     room: data.room,
+    ...cloud,
   };
   return openPage(parent, surroundings, data);
 }
