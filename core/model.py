@@ -1,5 +1,6 @@
 """Classifiers. Every one has the decision value f(x) = w·φ(x) − b and the class sign f(x)."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,13 +8,31 @@ from numpy.typing import ArrayLike
 
 from core.kernels import Kernel
 from core.kernels.monomials import monomials, polynomial_grid
+from core.printing import summary
 from core.problem import Floats, Indices, InvalidInput, as_points, finite
 
 
+class Classifier(ABC):
+    @abstractmethod
+    def decision(self, Z: ArrayLike) -> Floats:
+        """f at each row of Z."""
+
+    def predict(self, Z: ArrayLike) -> Indices:
+        """The class of each row, +1 or −1. A point on the boundary is in neither, and gets 0."""
+        return np.sign(self.decision(Z)).astype(np.intp)
+
+
 @dataclass(frozen=True, eq=False)
-class LinearModel:
+class LinearModel(Classifier):
     w: Floats
     b: float
+
+    def __repr__(self) -> str:
+        return summary(self, **self.figures())
+
+    def figures(self) -> dict[str, object]:
+        """What it prints, alone or within a fit or a step."""
+        return {"w": self.w, "b": self.b}
 
     @np.errstate(over="ignore", invalid="ignore")
     def decision(self, Z: ArrayLike) -> Floats:
@@ -21,13 +40,19 @@ class LinearModel:
 
 
 @dataclass(frozen=True, eq=False)
-class KernelModel:
+class KernelModel(Classifier):
     """f(z) = Σ weightsᵢ k(supportᵢ, z) − b, where weightsᵢ = cᵢyᵢ."""
 
     kernel: Kernel
     support: Floats
     weights: Floats
     b: float
+
+    def __repr__(self) -> str:
+        return summary(self, **self.figures())
+
+    def figures(self) -> dict[str, object]:
+        return {"kernel": self.kernel, "support_vectors": len(self.support), "b": self.b}
 
     @property
     def w(self) -> None:
@@ -51,7 +76,7 @@ class KernelModel:
         return self.kernel.grid(self.support, self.weights, xs, ys)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class PolynomialModel(KernelModel):
     """A polynomial kernel's f, also written out as one coefficient for each monomial.
 

@@ -4,12 +4,17 @@ import math
 
 import numpy as np
 
-from core.problem import Floats
+from core.problem import Floats, as_number
 
 
 def upper_bound(n: int, lam: float) -> float:
     """C = 1/(2nλ), the most that any cᵢ may be. The hard margin, λ = 0, sets no limit."""
     return 1 / (2 * n * lam) if lam else math.inf
+
+
+def lambda_for(n: int, C: float) -> float:
+    """The λ that scikit-learn's and LIBSVM's C stands for. C = 1/(2nλ) is its own inverse."""
+    return upper_bound(n, as_number(C, "C", low=0, strict=True))
 
 
 def hinge(margins: Floats) -> float:

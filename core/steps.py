@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import Generic, Literal, TypeVar
 
 from core.model import Model
+from core.printing import summary
 from core.problem import as_count, as_number
 
 Status = Literal[
@@ -33,6 +34,13 @@ class Step:
     t: int
     model: Model
 
+    def __repr__(self) -> str:
+        return summary(self, t=self.t, **self.model.figures(), **self._figures())
+
+    def _figures(self) -> dict[str, object]:
+        """What it prints beside its model."""
+        return {}
+
 
 @dataclass(frozen=True)
 class Stop:
@@ -50,6 +58,9 @@ Solver = Generator[S, None, Stop]
 class Run(Generic[S]):
     steps: tuple[S, ...]
     stop: Stop
+
+    def __repr__(self) -> str:
+        return summary(self, status=self.stop.status, steps=len(self.steps), last=self.last)
 
     @property
     def last(self) -> S:

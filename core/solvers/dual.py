@@ -37,7 +37,7 @@ STALLED = Stop(
 )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class DualStep(SvmStep):
     """`c` is feasible at every step, and the model's b is the best one for its w."""
 

@@ -1,7 +1,7 @@
 """What the perceptrons share: which points are mistakes, and which one to correct next."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -33,7 +33,7 @@ Chooser = Callable[[Wrong], int | Stop | None]
 EVERY_ROW = slice(None)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class MistakeStep(Step):
     """An update on the point `index`, whose y·f(x) under the model `previous` was `score`.
 
@@ -43,7 +43,7 @@ class MistakeStep(Step):
     index: int | None
     score: float | None
     previous: Model | None
-    _wrong: Wrong = field(repr=False)
+    _wrong: Wrong
 
     @property
     def mistakes(self) -> Indices:
@@ -53,6 +53,9 @@ class MistakeStep(Step):
     @property
     def errors(self) -> int:
         return int(np.count_nonzero(self._wrong(EVERY_ROW)))
+
+    def _figures(self) -> dict[str, object]:
+        return {"index": self.index, "errors": self.errors}
 
 
 def mistake_limits(y: Floats, sign0: str) -> Floats:

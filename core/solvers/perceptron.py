@@ -27,7 +27,7 @@ from core.solvers.running_sums import KernelSums, WeightSum
 from core.steps import Solver, Stop
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class PerceptronStep(MistakeStep):
     """`weights` is w̃ = (w, w₀), with the constant last."""
 
@@ -36,7 +36,7 @@ class PerceptronStep(MistakeStep):
     weights: Floats
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class PocketStep(PerceptronStep):
     """The model, weights and mistakes are the pocket's, which it took at step `pocketed_at`.
 
@@ -46,8 +46,11 @@ class PocketStep(PerceptronStep):
     current: PerceptronStep
     pocketed_at: int
 
+    def _figures(self) -> dict[str, object]:
+        return super()._figures() | {"pocketed_at": self.pocketed_at}
 
-@dataclass(frozen=True, eq=False)
+
+@dataclass(frozen=True, eq=False, repr=False)
 class KernelPerceptronStep(MistakeStep):
     """`counts` holds aᵢ, the number of updates on each point so far."""
 

@@ -16,7 +16,7 @@ DIVERGED = Stop(
 )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class SvmStep(Step):
     """A step that used the points `touched`. `margins` holds each yᵢf(xᵢ), and `norm` is ‖w‖.
 
@@ -36,6 +36,9 @@ class SvmStep(Step):
     margins: Floats
     norm: float
     work: int
+
+    def _figures(self) -> dict[str, object]:
+        return {"primal": self.primal, "dual": self.dual, "gap": self.gap}
 
 
 def as_rate(rate: float) -> float:

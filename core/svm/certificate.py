@@ -11,6 +11,7 @@ import numpy as np
 
 from core.model import Model
 from core.objective import best_intercept, hinge, upper_bound
+from core.printing import summary
 from core.problem import EPS, Floats, Indices, finite, frozen
 from core.svm.spaces import Solution, Space
 
@@ -45,6 +46,19 @@ class Fit:
     b_range: tuple[float, float]
     support: Indices
     states: Indices
+
+    def __repr__(self) -> str:
+        # Without a feature space there is no ‖w‖, and so neither a margin nor an objective.
+        measured = self.gap is not None
+        return summary(
+            self,
+            status=self.status,
+            lam=self.lam,
+            C=self.C if self.lam else None,
+            **self.model.figures() | {"support_vectors": len(self.support)},
+            margin=1 / self.norm if measured and self.norm else None,
+            objective=self.objective if measured else None,
+        )
 
 
 def certify(space: Space, y: Floats, lam: float, solution: Solution) -> Fit:

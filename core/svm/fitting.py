@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from core.geometry.separability import require_separable
 from core.kernels import LINEAR, Kernel
-from core.objective import upper_bound
+from core.objective import lambda_for, upper_bound
 from core.problem import Floats, InvalidInput, as_number, labelled
 from core.svm.certificate import Fit, certify, measure
 from core.svm.indefinite import MAX_CHECKED, is_psd, local_maximum
@@ -29,11 +29,27 @@ _UNCHECKED = (
 )
 
 
-def fit_svm(X: ArrayLike, y: ArrayLike, lam: float, kernel: Kernel = LINEAR) -> Fit:
+def fit_svm(
+    X: ArrayLike,
+    y: ArrayLike,
+    lam: float | None = None,
+    kernel: Kernel = LINEAR,
+    *,
+    C: float | None = None,
+) -> Fit:
     """Minimise J = (1/n) Σ max(0, 1 − yᵢf(xᵢ)) + λ‖w‖², and prove it.
 
-    λ = 0 is the hard margin, which raises NotSeparable if there is none.
+    λ = 0 is the hard margin, which raises NotSeparable if there is none. In place of λ, give
+    scikit-learn's C = 1/(2nλ).
     """
+    if lam is None and C is not None:
+        n = len(labelled(X, y)[1])
+        lam, (low, high) = lambda_for(n, C), SOLVABLE_LAMBDAS
+        if not low <= lam <= high:
+            least, most = upper_bound(n, high), upper_bound(n, low)
+            raise InvalidInput(f"C must be between {least:g} and {most:g}, not {C:g}.")
+    elif lam is None or C is not None:
+        raise InvalidInput("Give either lam or C = 1/(2nλ). For the hard margin, give lam=0.")
     return next(lambda_path(X, y, [lam], kernel))
 
 

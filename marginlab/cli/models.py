@@ -4,6 +4,7 @@ import argparse
 from dataclasses import dataclass, field
 
 import core
+from core.objective import lambda_for, upper_bound
 from core.risk import misclassified
 from core.rounding import decision_noise
 from core.solvers.mistakes import MistakeStep, mistake_limits
@@ -34,7 +35,7 @@ def fit_svm(options: argparse.Namespace, training: Selection, test: Selection | 
     lam = _lambda(options, n)
     setting = ", ".join(
         [
-            f"SVM, λ = {lam:.7g}, C = {0.5 / n / lam:.7g}" if lam else "SVM, hard margin",
+            f"SVM, λ = {lam:.7g}, C = {upper_bound(n, lam):.7g}" if lam else "SVM, hard margin",
             f"{options.kernel or 'linear'} kernel",
             *(f"{name} = {getattr(kernel, name):g}" for name in kernel.parameters()),
         ]
@@ -120,7 +121,7 @@ def _lambda(options: argparse.Namespace, n: int) -> float:
     if options.hard:
         return 0.0
     if options.C is not None:
-        return float(0.5 / n / options.C)
+        return lambda_for(n, options.C)
     given: float | None = getattr(options, "lambda")
     return DEFAULT_LAMBDA if given is None else given
 

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 import core
 from core.features import FEATURE_MAPS
-from core.model import PolynomialModel
+from core.model import Classifier, PolynomialModel
 from core.objective import upper_bound
 from core.problem import Floats, as_points
 from core.scaling import Standardizer
@@ -29,7 +29,7 @@ _KERNELS = core.KERNELS | {
 
 
 @dataclass(frozen=True, eq=False)
-class StandardizedModel:
+class StandardizedModel(Classifier):
     """Takes points in their raw units, and standardises them for `model`."""
 
     model: core.Model
