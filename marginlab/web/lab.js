@@ -6,6 +6,7 @@ import { Stage } from "./stage.js";
 
 export class Lab {
   /** @type {Stage | undefined} */ stage;
+  #narrowWindow = matchMedia("(width < 860px)");
   #host;
   #palette;
 
@@ -15,6 +16,8 @@ export class Lab {
     this.root = parent.appendChild(el("div", { class: "marginlab" }));
     this.root.classList.toggle("embedded", host.embedded);
     this.#palette = new Palette(this.root);
+    this.fitWidth();
+    this.#narrowWindow.onchange = () => this.fitWidth();
     document.fonts.ready.then(() => this.restyle());
   }
 
@@ -45,7 +48,13 @@ export class Lab {
     this.stage?.repaint();
   }
 
+  /** The room for the lab may have changed. */
+  fitWidth() {
+    this.root.classList.toggle("narrow", this.#host.isNarrow?.() ?? this.#narrowWindow.matches);
+  }
+
   close() {
+    this.#narrowWindow.onchange = null;
     this.stage?.close();
     this.root.remove();
   }

@@ -117,6 +117,8 @@ interface Host {
   loadPlotly: () => Promise<unknown>;
   /** The lab is a part of someone else's page. */
   embedded: boolean;
+  /** Whether there is only room for a phone's layout, if the window's width doesn't tell. */
+  isNarrow?: () => boolean;
   /** Where shortcuts are heard, if not only within the lab. */
   keys?: Document;
   /** Where others on the network reach this machine, if they can. */
