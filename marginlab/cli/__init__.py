@@ -1,4 +1,4 @@
-"""The `marginlab` command: open the app, or fit a model to a file."""
+"""The `marginlab` command: open the app, fit a model to a file, or write a static site."""
 
 import argparse
 import io
@@ -28,6 +28,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
             fit(Parser(prog="marginlab fit", allow_abbrev=False), arguments[1:])
             sys.stdout.flush()
+        elif arguments and arguments[0] == "site":
+            from marginlab.cli.site import site
+
+            site(Parser(prog="marginlab site", allow_abbrev=False), arguments[1:])
         else:
             _open_app(arguments)
     except KeyboardInterrupt:
@@ -42,9 +46,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _open_app(arguments: Sequence[str]) -> None:
     parser = Parser(
         prog="marginlab",
-        usage="%(prog)s [--port N] [--host H] [--no-browser]\n       %(prog)s fit FILE [options]",
+        usage="%(prog)s [--port N] [--host H] [--no-browser]\n"
+        "       %(prog)s fit FILE [options]\n"
+        "       %(prog)s site DIR [options]",
         description="Open the perceptron and SVM lab in a browser.",
-        epilog="To fit a model to a file without the app, see: marginlab fit --help",
+        epilog="To fit a model to a file without the app, see: marginlab fit --help. "
+        "To publish the lab with no server, see: marginlab site --help",
         allow_abbrev=False,
     )
     parser.add_argument(

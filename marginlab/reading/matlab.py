@@ -23,6 +23,11 @@ _DAMAGED = "The .mat file is damaged."
 
 
 def read_matlab(data: bytes) -> Table:
+    if sys.platform == "emscripten":  # there is no SciPy for it, and no second process
+        raise InvalidInput(
+            "This site can't read .mat files. Save the points as CSV: in MATLAB or Octave, "
+            "dlmwrite('points.csv', [X y(:)], 'precision', 17)"
+        )
     if data.startswith(b"MATLAB 7.3"):
         raise InvalidInput("MATLAB's 7.3 format isn't supported. Save with: save -v7 data.mat X y")
     if data.startswith(b"MATLAB"):

@@ -3,10 +3,16 @@
 // Browsers ignore a page that rewrites its address too often.
 const WRITE_MS = 350;
 
+/** The address's query: the names that say how to embed the page, which are Streamlit's, and the rest. */
+export function splitQuery() {
+  const entries = [...new URLSearchParams(location.search)];
+  const embedding = entries.filter(([name]) => /^embed/.test(name));
+  return { embedding, own: entries.filter((entry) => !embedding.includes(entry)) };
+}
+
 export class Address {
   #path = location.pathname;
-  /** Streamlit's own names, which stay in the address. */
-  #embedding = [...new URLSearchParams(location.search)].filter(([key]) => /^embed/.test(key));
+  /** These stay in the address. */ #embedding = splitQuery().embedding;
   /** @type {(() => Promise<string>) | undefined} */ #pending;
   #timer = 0;
   #page;

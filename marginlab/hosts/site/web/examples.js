@@ -1,0 +1,32 @@
+// The answers of ../pyodide/examples.py, which stand in for Python while it loads.
+
+import { download } from "./archives.js";
+
+/** @typedef {{jobs: string[], request: object, answer: any}} Prepared */
+
+export class Examples {
+  /** @type {Promise<Prepared[]>} */ #answers = Promise.resolve([]);
+
+  /** Without them, the page waits for Python. @param {string} page */
+  load(page) {
+    this.#answers = download(`example-${page}`)
+      .then(async (archive) => JSON.parse(await archive.text()))
+      .catch(() => []);
+  }
+
+  /** @param {string} job @param {object} request */
+  async answerTo(job, request) {
+    const answers = (await this.#answers).filter(({ jobs }) => jobs.includes(job));
+    const asked = answers.length && spelled({ ...request, viewport: undefined });
+    return answers.find((prepared) => spelled(prepared.request) === asked)?.answer;
+  }
+}
+
+/** As JSON that doesn't depend on the order of an object's members. @param {object} request */
+function spelled(request) {
+  return JSON.stringify(request, (_, value) =>
+    value?.constructor === Object
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value,
+  );
+}
