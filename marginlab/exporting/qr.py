@@ -19,8 +19,8 @@ def code_for(link: str, room: str) -> dict[str, str]:
     if host in _THIS_MACHINE:
         if not room:
             return {
-                "caption": "Phones can't reach this server, as it listens on this machine only. "
-                "Start it with “marginlab --host 0.0.0.0”, on the same network as the phones."
+                "caption": "Phones can't reach this address, which is this machine's own. Start "
+                "the server with “marginlab --host 0.0.0.0” on their network, or publish the site."
             }
         parts = parts._replace(netloc=f"{room}:{port}" if port else room)
     try:
