@@ -133,6 +133,16 @@ def test_what_is_shared_has_the_proxys_address(page, origin):
     expect(page.get_by_role("dialog")).to_contain_text(origin.removeprefix("http://"))
 
 
+def test_a_study_asks_for_a_stream_and_cancel_names_its_ticket(page, origin):
+    with page.expect_request(re.compile("/api/study")) as study:
+        page.goto(f"{origin}{HUB}/risk?tab=repeat&runs=100000")
+    assert study.value.headers["accept"] == "text/event-stream"
+    with page.expect_response(re.compile("/api/abandon/")) as abandoned:
+        page.get_by_role("button", name="Cancel").click()
+    assert abandoned.value.url.endswith(study.value.headers["marginlab-ticket"])
+    assert abandoned.value.status == 204
+
+
 def test_community_clouds_own_address_follows_the_scene(page, origin):
     app = page.frame_locator("iframe")
     page.goto(f"{origin}/svm?{SCENE}")

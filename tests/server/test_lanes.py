@@ -94,6 +94,17 @@ async def test_abandoned_work_stops_and_frees_its_place(name, job, request_):
         assert api.held_bytes == 0
 
 
+async def test_a_ticket_ends_its_own_study_though_the_connection_stays_open():
+    async with serving(size=1, wait_seconds=30) as (api, client):
+        pid = await ready_worker(client, api.studies, "study")
+        ticket = {"Marginlab-Ticket": "7"}
+        study = await at_work(pid, client.post("study", json=LONG_STUDY, headers=ticket))
+        await client.post("abandon/8")
+        assert api.studies.taken and not study.done()
+        await client.post("abandon/7")
+        await until(lambda: study.done() and not api.studies.taken)
+
+
 async def test_overload_is_told_busy_while_the_work_goes_on():
     async with serving(size=1, wait_seconds=0.05) as (api, client):
         pid = await ready_worker(client, api.heavy, "run")

@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import PlainTextResponse
+from starlette.responses import PlainTextResponse, Response
 from starlette.types import Receive, Scope, Send
 
 from marginlab.hosts.streamlit.server.lanes import Busy, Lane
@@ -47,7 +47,8 @@ class Api:
         self.lanes = (self.quick, self.heavy, self.studies, self.imports)
         self.held_bytes = 0
         self._stopping = False
-        self._serving: set[asyncio.Task[None]] = set()
+        # Each with the ticket that its sender chose, if any.
+        self._serving: dict[asyncio.Task[None], str | None] = {}
 
     @asynccontextmanager
     async def lifespan(self, _app: object) -> AsyncIterator[None]:
@@ -66,7 +67,7 @@ class Api:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         stream = _Stream(Request(scope, receive), send)
         serving = asyncio.create_task(self._serve(stream))
-        self._serving.add(serving)
+        self._serving[serving] = stream.request.headers.get("Marginlab-Ticket")
         try:
             await serving
         except (asyncio.CancelledError, ClientDisconnect):
@@ -76,7 +77,14 @@ class Api:
         except Busy:
             await stream.refuse(503, "The server is busy.")
         finally:
-            self._serving.remove(serving)
+            del self._serving[serving]
+
+    async def abandon(self, request: Request) -> Response:
+        """Ends the job with this ticket, for a proxy that doesn't pass on a browser's hang-up."""
+        for serving, ticket in self._serving.items():
+            if ticket == request.path_params["ticket"]:
+                serving.cancel()
+        return Response(status_code=204)
 
     def _drop_requests(self) -> None:
         self._stopping = True

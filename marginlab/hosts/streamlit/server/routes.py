@@ -43,6 +43,7 @@ def routes(base_path: str, api: Api) -> list[BaseRoute]:
     at = {name: f"{root}/{path}" for name, path in addresses().items()}
     return [
         Route(at["api"] + "/{job}", api, methods=["POST"], max_body_size=MAX_BODY_BYTES),
+        Route(at["api"] + "/abandon/{ticket}", api.abandon, methods=["POST"]),
         Route(at["files"] + "/plotly.min.js", _plotly),
         *(
             Mount(f"{at['files']}/{name}", _KeptFiles(directory=WEB.parent / name))

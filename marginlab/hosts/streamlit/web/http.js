@@ -21,23 +21,46 @@ function refusal(status, problem) {
 
 /** @param {string} api the routes' address @returns {Transport} */
 export function overHttp(api) {
-  return (job, request, receive, { signal, spare } = {}) =>
-    post(`${api}/${job}${spare ? "?spare" : ""}`, request, receive, signal);
+  return (job, request, receive, { signal, spare } = {}) => {
+    /** @param {Record<string, string>} headers */
+    const send = (headers) =>
+      post(`${api}/${job}${spare ? "?spare" : ""}`, headers, request, receive, signal);
+    return job === "study" ? withTicket(api, send, signal) : send(HEADERS);
+  };
+}
+
+/**
+ * Tells the server when a long job is given up. jupyter-server-proxy doesn't pass on a hang-up.
+ * @param {string} api
+ * @param {(headers: Record<string, string>) => Promise<void>} send
+ * @param {AbortSignal} [signal]
+ */
+function withTicket(api, send, signal) {
+  const ticket = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const options = { method: "POST", headers: HEADERS, keepalive: true };
+  const abandon = () => fetch(`${api}/abandon/${ticket}`, options).catch(() => {});
+  signal?.addEventListener("abort", abandon);
+  addEventListener("pagehide", abandon);
+  return send({ ...HEADERS, "Marginlab-Ticket": ticket }).finally(() => {
+    signal?.removeEventListener("abort", abandon);
+    removeEventListener("pagehide", abandon);
+  });
 }
 
 /**
  * Posts a job, and hands over each part of the answer as it arrives.
  * @param {string} url
+ * @param {Record<string, string>} headers
  * @param {object} request
  * @param {(part: any) => void} receive
  * @param {AbortSignal} [signal]
  */
-async function post(url, request, receive, signal) {
+async function post(url, headers, request, receive, signal) {
   /** @type {(error: unknown) => never} */
   const lost = (error) => {
     throw signal?.aborted ? error : new TryLater(false);
   };
-  const options = { method: "POST", headers: HEADERS, body: JSON.stringify(request), signal };
+  const options = { method: "POST", headers, body: JSON.stringify(request), signal };
   const response = await fetch(url, options).catch(lost);
   if (!response.ok || !response.body) {
     // A proxy's own refusals are pages of HTML.
