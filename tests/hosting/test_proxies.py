@@ -153,8 +153,7 @@ def test_community_clouds_own_address_follows_the_scene(page, origin):
     page.reload()
     shows(app, 41, "olvers")
     page.goto(embedded_link(app))
-    in_frame = "/~/+/" not in page.url
-    (app if in_frame else page).locator('.embedded [data-points="41"]').wait_for()
+    app.locator('.embedded [data-points="41"]').wait_for()
 
 
 @pytest.mark.parametrize(

@@ -15,18 +15,18 @@ let plotly;
 
 /**
  * @param {HTMLElement} parent
- * @param {Pick<Host, "transport" | "loadPlotly" | "goTo" | "room">} surroundings
+ * @param {Pick<Host, "transport" | "loadPlotly" | "goTo" | "room" | "linkTo">} surroundings
  * @param {{opening?: Opening, query: Record<string, string>}} link the lessons' page has no opening
  */
 export async function openPage(parent, surroundings, { opening, query }) {
   const address = new Address(parent, (href) => session.rewriteAddress(href));
   /** @type {Host} */
   const host = {
-    ...surroundings,
     keys: document,
     embedded: address.embedded,
     linkTo: (query) => address.linkTo(query),
     showQuery: (query) => address.write(query),
+    ...surroundings,
   };
   const lab = new Lab(parent, host);
   if (opening) await showScene(lab, address, opening);
