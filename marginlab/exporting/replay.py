@@ -1,8 +1,5 @@
 """One HTML file that replays a run with no server: the stage's own code and a finished answer."""
 
-import base64
-import posixpath
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -14,6 +11,7 @@ from marginlab.views.answers import answer, on_page
 from marginlab.views.config import stage_config
 from marginlab.views.pages import VIEWS
 from marginlab.web import WEB, plotly_js, styles
+from marginlab.web.bundling import bundle
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -22,11 +20,10 @@ _PAGE = """<!doctype html>
 <title>{title} · Marginlab</title>
 <style>@media (prefers-color-scheme: dark) {{ :root {{ color-scheme: dark; background: #10131b }} }}
 {styles}</style>
-<script type="importmap">{modules}</script>
 <script type="application/json" id="recording">{config}</script>
 <main></main>
 <script>{plotly}</script>
-<script type="module">import "marginlab/replay.js";</script>
+<script type="module">{stage}</script>
 </html>
 """
 
@@ -49,24 +46,8 @@ def replay_page(page: str, setup: Setup, study: object) -> str:
     return _PAGE.format(
         title=view.title,
         styles=styles(),
-        modules=wire.encode({"imports": _modules()}).decode(),
+        stage=bundle(WEB / "replay.js"),
         # A name that holds "</script>" must not end the element.
         config=wire.encode(config).decode().replace("<", "\\u003c"),
         plotly=plotly_js().read_text(encoding="utf-8") if charted else "",
-    )
-
-
-def _modules() -> dict[str, str]:
-    """Each module as a data: address. These have no folder, so imports go by name instead."""
-    modules = {}
-    for path in sorted(WEB.rglob("*.js")):
-        name = f"marginlab/{path.relative_to(WEB).as_posix()}"
-        source = _by_name(path.read_text(encoding="utf-8"), posixpath.dirname(name))
-        modules[name] = "data:text/javascript;base64," + base64.b64encode(source.encode()).decode()
-    return modules
-
-
-def _by_name(source: str, folder: str) -> str:
-    return re.sub(
-        r'(?<=from ")\.[^"]+', lambda path: posixpath.normpath(f"{folder}/{path[0]}"), source
     )
