@@ -16,7 +16,7 @@ def text(path):
     return path.read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/core.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/core.md", "docs/notebooks.md"])
 def test_the_examples_run(page):
     result = doctest.testfile(str(ROOT / page), module_relative=False, encoding="utf-8")
     assert result.attempted and not result.failed

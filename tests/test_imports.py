@@ -55,6 +55,7 @@ def undeclared(folders, requirements):
 def test_every_imported_library_is_declared():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     product, needs = ["core", "marginlab", "pages"], project["dependencies"]
+    needs += project["optional-dependencies"]["notebook"]
     assert [each for each in needs if ">=" not in each] == []
     assert undeclared(product, needs) == set()
     everything = [*product, "tests", "benchmarks", "docs"]

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from urllib.parse import urlencode
 
 from core.problem import InvalidInput
+from marginlab.scene.changes import with_hard_margin
 from marginlab.scene.table import FIELDS, Scene, naming
 
 VERSION = 1
@@ -37,9 +38,7 @@ def from_link(query: Mapping[str, str], example: Mapping[str, object]) -> Scene:
     for name in FIELDS.keys() & query.keys():
         with naming(name):
             values[name] = FIELDS[name].from_text(query[name])
-    if values.get("lam") == 0:  # as in `core`, λ = 0 spells the hard margin
-        del values["lam"]
-        values["hard"] = True
+    values = with_hard_margin(values)
     if values.keys() & {"dataset", "points"}:
         return Scene.from_json(values)
     if "v" in query:

@@ -84,10 +84,11 @@ export function button(label, onclick, icon) {
   const named = icon ? { "aria-label": label, title: label, class: "icon" } : {};
   const onmousedown = (/** @type {Event} */ event) => {
     event.preventDefault();
-    const typing = document.activeElement;
+    const typing = /** @type {Document | ShadowRoot} */ (element.getRootNode()).activeElement;
     if (typing instanceof HTMLElement && typing.matches("input, select")) typing.blur();
   };
-  return el("button", { type: "button", onclick, onmousedown, ...named }, icon ?? label);
+  const element = el("button", { type: "button", onclick, onmousedown, ...named }, icon ?? label);
+  return element;
 }
 
 /**

@@ -10,7 +10,7 @@ export const SHORTCUTS = [
   ["Home, End", "the start or the end of the run"],
   ["Ctrl+Z, Ctrl+Shift+Z", "undo, redo"],
   ["Shift or right click", "a point of the other class"],
-  ["Wheel, + −, 0", "zoom, and fit the view to the points"],
+  ["Wheel, + −, 0", "zoom, and fit the view to the points; within another page, Ctrl+wheel"],
   ["Alt and drag", "move the view"],
   ["P", "presenter mode; Esc leaves it"],
   ["[ ]", "halve or double λ, also in presenter mode"],

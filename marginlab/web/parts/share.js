@@ -39,9 +39,11 @@ export function shareMenu(uses) {
   const element = menu(
     "Share",
     section("This scene", {
-      "Copy link": () => copyLink(uses),
-      "QR code for the room": () => showCode(uses),
-      "Embed in a course page": () => showEmbedding(uses),
+      ...(uses.host.linkTo && {
+        "Copy link": () => copyLink(uses),
+        "QR code for the room": () => showCode(uses),
+        "Embed in a course page": () => showEmbedding(uses),
+      }),
       "Save scene file": () => download(uses, "scene"),
       "Open scene file": () => chooser.click(),
     }),

@@ -1,0 +1,102 @@
+"""From the arguments of `show` and `set` to a patch of a scene's fields."""
+
+from collections.abc import Mapping
+from difflib import get_close_matches
+from typing import Any
+
+from core.objective import lambda_for
+from core.problem import InvalidInput
+from marginlab.reading.arrays import select_arrays
+from marginlab.reading.selection import THE_REST, ChoiceNeeded
+from marginlab.scene.changes import followers, patched, with_hard_margin
+from marginlab.scene.kinds import MAX_NAME_LENGTH, Choice, Switch
+from marginlab.scene.points import Points
+from marginlab.scene.setup import Setup
+from marginlab.scene.table import FIELDS, Scene, naming
+from marginlab.views.config import HIDEABLE
+from marginlab.views.pages import VIEWS
+
+_ADVICE = {
+    "label": "Give its name as y.",
+    "positive": "Name it with positive=, and perhaps the other with negative=.",
+}
+
+
+def data_fields(X: Any, y: Any, positive: object, negative: object) -> tuple[dict[str, Any], str]:
+    """The fields that hold these points, and what the user should know of how they were read."""
+    if X is None:
+        if any(each is not None for each in (y, positive, negative)):
+            raise InvalidInput("y, positive and negative need the points X.")
+        return {}, ""
+    try:
+        chosen = select_arrays(X, y, positive, negative)
+    except ChoiceNeeded as error:
+        raise InvalidInput(f"{error} {_ADVICE[error.choice]}") from None
+    fields = {"points": FIELDS["points"].to_json(Points.checked(chosen.X, chosen.y))}
+    if chosen.recipe.by_name:
+        fields["features"] = [name[:MAX_NAME_LENGTH] for name in chosen.features]
+    if chosen.classes not in (("1", "-1"), ("1", THE_REST), (THE_REST, "-1")):
+        fields["classes"] = [name[:MAX_NAME_LENGTH] for name in chosen.classes]
+    return fields, " ".join(chosen.notes)
+
+
+def checked_page(page: object) -> str:
+    with naming("page"):
+        return Choice("Page", dict.fromkeys(VIEWS, "")).check(page)
+
+
+def patch_for(
+    page: str, values: Mapping[str, object], settings: Mapping[str, object]
+) -> dict[str, object]:
+    """What these settings change in the scene that has these JSON values."""
+    given = with_hard_margin({name: _as_json(name, value) for name, value in settings.items()})
+    C = given.pop("C", None)
+    if C is not None and "lam" in settings:
+        raise InvalidInput("Give either lam or C = 1/(2nλ), not both.")
+    recipe = [name for name in given if FIELDS[name].role == "recipe"]
+    if recipe and (given.get("points") or (values.get("points") and "dataset" not in given)):
+        raise InvalidInput(f"{recipe[0]} is for a built-in data set, and not for your own points.")
+    if C is not None or given.get("lam") is not None:
+        given = {"lam": None, "hard": None} | given
+    patch = dict.fromkeys(followers(given)) | given
+    scene = Scene.from_json(patched(values, patch))
+    if C is not None:
+        patch["lam"] = _lambda(scene, C)
+    if given.get("tab"):
+        with naming("tab"):
+            Choice("Tab", VIEWS[page].tabs).check(scene.tab)
+    for part in scene.hide if "hide" in given else ():
+        if part not in (*HIDEABLE, *FIELDS):
+            raise InvalidInput(f"hide takes settings and {', '.join(HIDEABLE)}, not {part!r}.")
+    # As the stage holds them: points in the plane as rows, even if they were given packed.
+    return patch | {
+        name: FIELDS[name].to_json(getattr(scene, name))
+        for name in ("points", "test")
+        if given.get(name) is not None
+    }
+
+
+def _as_json(name: str, value: object) -> object:
+    if name != "C" and name not in FIELDS:
+        alike = get_close_matches(name.lower(), [*FIELDS, "C"], n=1) if name != "c" else ["C"]
+        advice = f"Did you mean {alike[0]}?" if alike else f"There are C, {', '.join(FIELDS)}."
+        raise InvalidInput(f"There is no setting {name!r}. {advice}")
+    value = _plain(value)
+    return bool(value) if isinstance(FIELDS.get(name), Switch) and value in (0, 1) else value
+
+
+def _plain(value: object) -> object:
+    """NumPy's numbers and arrays as Python's."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    return list(map(_plain, value)) if isinstance(value, list | tuple) else value
+
+
+def _lambda(scene: Scene, C: Any) -> object:
+    if not (n := len(Setup(scene).y)):
+        raise InvalidInput("C = 1/(2nλ) needs points to count. On an empty plane, give lam.")
+    lam = lambda_for(n, C)
+    try:
+        return FIELDS["lam"].check(lam)
+    except InvalidInput as error:
+        raise InvalidInput(f"C = {C:g} is out of range, as it makes λ = {lam:g}. {error}") from None

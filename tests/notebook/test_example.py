@@ -1,0 +1,20 @@
+import nbformat
+from nbclient import NotebookClient
+
+from benchmarks.harness import ROOT
+
+EXAMPLE = ROOT / "docs" / "example.ipynb"
+
+
+def test_the_example_is_saved_without_outputs():
+    notebook = nbformat.read(EXAMPLE, 4)
+    assert not any(cell.get("outputs") for cell in notebook.cells)
+    assert "widgets" not in notebook.metadata
+
+
+def test_the_example_runs_in_a_kernel_and_stays_small(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    text = nbformat.writes(NotebookClient(nbformat.read(EXAMPLE, 4), timeout=120).execute())
+    assert text.count("application/vnd.jupyter.widget-view+json") == 3
+    assert "PerceptronStep(t=7, w=[1, 1], b=3" in text and "array([ 1, -1])" in text
+    assert '"stderr"' not in text and len(text) < 50_000
