@@ -117,12 +117,17 @@ def test_the_wheel_scrolls_the_notebook_and_zooms_with_ctrl(page, notebook, lab)
     assert notebook.python("print(lab.settings['view'][0] < -6)") == "True"
 
 
-def test_a_study_shows_progress_takes_clicks_and_can_be_cancelled(page, notebook, lab):
+def test_a_study_shows_progress_gives_way_to_clicks_and_can_be_cancelled(page, notebook, lab):
     notebook.python("lab.set(page='risk', dataset='overlap', tab='repeat', runs=100_000)")
     for cell in (lab, Cell(page, 1)):
         expect(cell.lab.locator(".progress")).to_contain_text("of 100,000")
-    lab.press("Zoom in")
-    lab.settled()
+    counts = []
+    for k in range(40):  # it leaves the kernel to a pointer that is about to click
+        page.mouse.move(*lab.pixel(k / 20, -4))
+        page.wait_for_timeout(30)
+        counts.append(lab.lab.locator(".progress span").text_content())
+    assert counts[-10] == counts[-1]
+    expect(lab.lab.locator(".progress span")).not_to_have_text(counts[-1])
     lab.press("Cancel")
     expect(lab.lab.locator(".progress")).to_contain_text("Stopped early, at")
 

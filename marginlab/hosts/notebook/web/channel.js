@@ -1,5 +1,7 @@
 // A view's messages to and from the kernel. ../requests.py is the other end.
 
+import { watchPauses } from "./pauses.js";
+
 // Jupyter's server drops the connection at a message of 10 MB.
 const PIECE_LENGTH = 1_000_000;
 const SILENCE_MS = 4000;
@@ -11,7 +13,9 @@ export class Channel {
   name = Math.random().toString(36).slice(2);
   /** @type {(change: SceneChange) => void} */ onChange = () => {};
   /** @type {Map<string, (reply: Message) => void>} */ #open = new Map();
+  /** Open requests that the kernel owes no reply to. @type {Set<string>} */ #paused = new Set();
   #closing = new AbortController();
+  #pause = watchPauses(this.#closing.signal);
   #count = 0;
   #silence = 0;
   #model;
@@ -53,7 +57,7 @@ export class Channel {
         if (kind === "refused" || kind === "failed") return reject(new Error(text));
         if (text) receive(JSON.parse(text));
         if (kind === "last") resolve();
-        else if (this.#open.has(id)) this.#send({ id, action: "next" });
+        else this.#askForNext(id);
       });
       this.#silence ||= this.#awaitReply();
       const pieces = inPieces(JSON.stringify(request));
@@ -70,6 +74,16 @@ export class Channel {
     this.#model.off("msg:custom", this.#hear);
     clearTimeout(this.#silence);
     this.#closing.abort();
+  }
+
+  /** @param {string} id */
+  async #askForNext(id) {
+    this.#paused.add(id);
+    await this.#pause();
+    this.#paused.delete(id);
+    if (!this.#open.has(id)) return;
+    this.#silence ||= this.#awaitReply();
+    this.#send({ id, action: "next" });
   }
 
   /** JupyterLab throws once the kernel has ended, where others just never answer. @param {object} message */
@@ -92,7 +106,7 @@ export class Channel {
 
   #awaitReply() {
     return window.setTimeout(() => {
-      if (this.#open.size) this.#onSilence(true);
+      if ([...this.#open.keys()].some((id) => !this.#paused.has(id))) this.#onSilence(true);
       else this.#silence = 0;
     }, SILENCE_MS);
   }

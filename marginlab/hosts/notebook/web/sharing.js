@@ -11,7 +11,8 @@ export class Sharing {
   #reporting = false;
   #following = false;
   #resting = 0;
-  /** Another view's changes are undone together, until this one makes its own. */ #gesture = {};
+  /** Another view's changes in quick succession, as of a drag, are undone together. */
+  #gesture = { lastAt: -Infinity };
   #scene;
   #version;
   #store;
@@ -33,7 +34,8 @@ export class Sharing {
     const fields = Object.entries(patch).map(([name, value]) => [name, value ?? undefined]);
     this.#version = version;
     this.#following = true;
-    if (!view) this.#gesture = {};
+    if (performance.now() - this.#gesture.lastAt > REST_MS) this.#gesture = { lastAt: 0 };
+    this.#gesture.lastAt = performance.now();
     if (config) this.#store.visit(config.page);
     this.#store.change(Object.fromEntries(fields), view ? this.#gesture : {});
     this.#following = false;
@@ -52,7 +54,6 @@ export class Sharing {
     const [before, now] = [this.#scene, (this.#scene = this.#store.scene)];
     for (const name of Object.keys({ ...before, ...now }))
       if (before[name] !== now[name]) this.#unreported.add(name);
-    this.#gesture = {};
     this.#report().catch((error) => {
       if (!this.#channel.closed) throw error;
     });
