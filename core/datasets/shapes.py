@@ -7,7 +7,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import ClassVar
 
 import numpy as np
@@ -143,19 +143,24 @@ class Curves(Shape):
         return self.curve(draw.y, draw.along) + self.deviation(setting) * draw.jitter
 
     def bayes_error(self, setting: Setting) -> float:
-        """½ ∫ min(p₊, p₋), summed on a grid."""
         # The curves lie so far apart that a smaller blur has no error to 12 decimals either.
-        deviation = max(self.deviation(setting), 0.05)
-        axis = np.linspace(-1, 1, 400) * (HALF_SIDE + 5 * deviation)
-        along = (np.arange(400) + 0.5) / 400
+        return _overlap(self.curve, max(self.deviation(setting), 0.05))
 
-        def density(label: float) -> Floats:
-            centres = self.curve(np.full_like(along, label), along)
-            first, second = np.exp(-0.5 * ((centres.T[:, :, None] - axis) / deviation) ** 2)
-            mass: Floats = first.T @ second
-            return mass / float(mass.sum())
 
-        return float(np.minimum(density(1), density(-1)).sum() / 2)
+# Every frame of a run asks for it, and where NumPy has no BLAS it takes a fifth of a second.
+@lru_cache(maxsize=64)
+def _overlap(curve: Callable[[Floats, Floats], Floats], deviation: float) -> float:
+    """½ ∫ min(p₊, p₋), summed on a grid."""
+    axis = np.linspace(-1, 1, 400) * (HALF_SIDE + 5 * deviation)
+    along = (np.arange(400) + 0.5) / 400
+
+    def density(label: float) -> Floats:
+        centres = curve(np.full_like(along, label), along)
+        first, second = np.exp(-0.5 * ((centres.T[:, :, None] - axis) / deviation) ** 2)
+        mass: Floats = first.T @ second
+        return mass / float(mass.sum())
+
+    return float(np.minimum(density(1), density(-1)).sum() / 2)
 
 
 def _polar(radius: Floats, angle: Floats) -> Floats:
