@@ -5,10 +5,10 @@ import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from benchmarks import chores, classroom, fits, interaction
+from benchmarks import chores, classroom, fits, interaction, static_site
 from benchmarks.harness import ROOT
 
-PARTS = ("fits", "browser", "chores", "classroom")
+PARTS = ("fits", "browser", "site", "chores", "classroom")
 
 
 def cell(value: object) -> str:
@@ -45,6 +45,9 @@ def main() -> None:
         print_table("Fits, as geometric means", fits.summary(rows))
     if "browser" in parts:
         for title, rows in interaction.run(options.baseline, seed, quick):
+            print_table(title, rows)
+    if "site" in parts:
+        for title, rows in static_site.run(seed, quick):
             print_table(title, rows)
     if "chores" in parts:
         print_table("Everything else", chores.run(seed))

@@ -1,4 +1,4 @@
-"""A real server and a real browser on loopback, for the benchmarks and the browser tests."""
+"""Real servers and a real browser on loopback, for the benchmarks and the browser tests."""
 
 import os
 import shutil
@@ -18,6 +18,7 @@ MARGINLAB = (sys.executable, "-m", "marginlab", "--no-browser", "--port={port}")
 # Put before a command, this starts it with macOS's soft limit on open files.
 FEW_OPEN_FILES = ("sh", "-c", 'ulimit -Sn 256 && exec "$@"', "sh") if os.name == "posix" else ()
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+SITE_PREFIX = "/course/lab"
 _START_SECONDS = 60
 
 
@@ -36,10 +37,12 @@ class Server:
     folder: Path = ROOT
     port: int = field(default_factory=free_port)
     stdout: int | None = subprocess.DEVNULL
+    stderr: int | None = None
+    prefix: str = ""
 
     @property
     def url(self) -> str:
-        return f"http://127.0.0.1:{self.port}"
+        return f"http://127.0.0.1:{self.port}{self.prefix}"
 
     def start(self) -> None:
         self.process = subprocess.Popen(
@@ -48,6 +51,7 @@ class Server:
             # With bytecode, as an installed copy has it.
             env={**os.environ, "PYTHONDONTWRITEBYTECODE": "", **self.environment},
             stdout=self.stdout,
+            stderr=self.stderr,
         )
         deadline = time.monotonic() + _START_SECONDS
         while self.process.poll() is None and time.monotonic() < deadline:
@@ -60,6 +64,21 @@ class Server:
     def kill(self) -> None:
         self.process.kill()
         self.process.wait()
+
+
+def build_site(root: Path, *options: str | Path) -> Path:
+    """Puts the site under a path, as most hosts have it, and gives its folder."""
+    folder = root / SITE_PREFIX.lstrip("/")
+    command = [sys.executable, "-m", "marginlab", "site", folder, *options]
+    subprocess.run(command, cwd=ROOT, stdout=subprocess.DEVNULL, check=True)
+    return folder
+
+
+def static_host(root: Path) -> Server:
+    """The plainest of hosts: it compresses nothing, and sets no header of note."""
+    flags = ["--bind=127.0.0.1", "--protocol=HTTP/1.1"]
+    command = [sys.executable, "-m", "http.server", *flags, "{port}"]
+    return Server(command, folder=root, stderr=subprocess.DEVNULL, prefix=SITE_PREFIX)
 
 
 @contextmanager

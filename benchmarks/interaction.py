@@ -59,8 +59,9 @@ def click_ms(page: Page, rng: random.Random) -> float:
     box, count = page.get_by_test_id("stage").bounding_box(), page.evaluate("watch.stage.points")
     assert box
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    reach = min(250, 0.4 * box["width"], 0.45 * box["height"])
     while True:
-        page.mouse.move(x + rng.uniform(-250, 250), y + rng.uniform(-250, 250))
+        page.mouse.move(x + rng.uniform(-reach, reach), y + rng.uniform(-reach, reach))
         page.wait_for_timeout(150)
         if page.locator(".tooltip").is_hidden():  # a click on a point may add none
             break

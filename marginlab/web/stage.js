@@ -117,6 +117,7 @@ export class Stage {
         (store.scene.points?.length ?? store.get("n")) <= FEW_POINTS ? "run" : "still",
       );
     if (config.play) player.play();
+    if (store.rows.length) this.repaint(); // the user's own points wait for no answer
   }
 
   /** A message that stays until it is dismissed. @param {string} text */

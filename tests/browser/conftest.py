@@ -1,7 +1,11 @@
+"""Each test runs against the server and against the static site, unless it names its `hosts`."""
+
+import shutil
+
 import pytest
 from playwright.sync_api import sync_playwright
 
-from benchmarks.harness import CHROMIUM, Server, launch_chromium, running
+from benchmarks.harness import CHROMIUM, Server, build_site, launch_chromium, running, static_host
 from tests.browser.driving import PATIENCE, Visitor
 from tests.needs import need
 
@@ -25,14 +29,36 @@ def server():
         yield started
 
 
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    need(shutil.which("npm"), "Node.js")
+    root = tmp_path_factory.mktemp("static")
+    build_site(root)
+    with running(static_host(root)) as started:
+        yield started
+
+
+def pytest_generate_tests(metafunc):
+    if "host" in metafunc.fixturenames:
+        named = metafunc.definition.get_closest_marker("hosts")
+        metafunc.parametrize("host", named.args if named else ["server", "site"], indirect=True)
+
+
 @pytest.fixture
-def visitor(browser, server):
+def host(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def visitor(browser, host):
     """Makes visitors, each in a browser profile of its own. A script error fails the test, as
     does a request to any other site."""
     contexts, faults = [], []
 
-    def make(url=server.url, *, using=browser, **options):
-        contexts.append(using.new_context(**{"viewport": {"width": 1366, "height": 768}} | options))
+    def make(url=host.url, *, using=browser, **options):
+        # A service worker would fetch the whole site for each, and hide requests from `route`.
+        usual = {"viewport": {"width": 1366, "height": 768}, "service_workers": "block"}
+        contexts.append(using.new_context(**usual | options))
         page = contexts[-1].new_page()
         page.set_default_timeout(PATIENCE)
         page.on("pageerror", lambda error: faults.append(error.stack or error.message))

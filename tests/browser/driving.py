@@ -55,7 +55,7 @@ class Visitor:
         self.settled()
 
     def go(self, title):
-        self.page.get_by_test_id("stTopNavLink").filter(has_text=title).click()
+        self.page.get_by_role("link", name=title, exact=True).click()
         expect(self.page.locator(".marginlab h1")).to_contain_text(title.split()[-1])
         return self.settled()
 

@@ -75,6 +75,7 @@ def test_an_experiment_shows_partial_results_and_can_be_cancelled(user):
     expect(user.page.locator(".progress")).to_contain_text("Stopped early")
 
 
+@pytest.mark.hosts("server")
 def test_cancel_leaves_no_result_of_the_points_before(user):
     user.open("/risk?tab=repeat&runs=20").charts_drawn()
     user.page.route("**/api/study", lambda route: None)

@@ -1,6 +1,7 @@
 import io
 import random
 
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -35,6 +36,7 @@ def test_no_quick_click_is_lost(user):
     assert user.settled(points=220).data("points") == 220
 
 
+@pytest.mark.hosts("server")
 def test_a_point_shows_before_any_answer(user):
     user.open(f"/?{AT_HOME}")
     user.page.route("**/api/**", lambda route: route.abort())

@@ -27,7 +27,7 @@ def firefox(tmp_path):
     driver.cleanup()
 
 
-def test_drag_click_reload_and_play_on_every_page(firefox, server):
+def test_drag_click_reload_and_play_on_every_page(firefox, host):
     def stage(**data):
         wanted = "".join(f'[data-{name}="{value}"]' for name, value in data.items())
         return firefox.find_element("css selector", f'[data-fresh="true"]{wanted}')
@@ -37,7 +37,7 @@ def test_drag_click_reload_and_play_on_every_page(firefox, server):
         mouse = firefox.actions.sequence("pointer", "mouse", {"pointerType": "mouse"})
         return mouse.pointer_move(round(x * scale), round(-y * scale), origin=stage())
 
-    firefox.navigate(f"{server.url}/svm?{THREE}&view=-5,5,-5,5&hard=1")
+    firefox.navigate(f"{host.url}/svm?{THREE}&view=-5,5,-5,5&hard=1")
     mouse_at(1, 1).pointer_down().perform()
     mouse_at(-1, -1).pointer_up().perform()
     firefox.find_element("xpath", '//*[@class="formula"][contains(., "(0.25, 0.25)")]')
@@ -46,7 +46,7 @@ def test_drag_click_reload_and_play_on_every_page(firefox, server):
     firefox.refresh()
     stage(points=4)
     for page in ("bound", "solvers", "risk", "kernels"):
-        firefox.find_element("css selector", f'[data-testid=stTopNavLink][href$="/{page}"]').click()
+        firefox.find_element("css selector", f'header a[href*="/{page}"]').click()
         firefox.find_element("css selector", f".on-{page} .main-svg")
         firefox.find_element("css selector", "[aria-label=Restart]").click()
         stage(points=4, step=0)

@@ -103,6 +103,7 @@ def test_the_keyboard_alone_pastes_chooses_and_accepts(user):
     expect(user.settled(points=4).notice).to_contain_text("Left out 1 column (text): “name”.")
 
 
+@pytest.mark.hosts("server")
 def test_a_file_over_the_limit_is_not_sent(user):
     dialog, sizes = opened(user), []
     user.page.on("request", lambda sent: sizes.append(len(sent.post_data_buffer or b"")))
@@ -111,6 +112,7 @@ def test_a_file_over_the_limit_is_not_sent(user):
     assert 0 < max(sizes) < 10_000
 
 
+@pytest.mark.hosts("server")
 def test_the_latest_choice_wins_over_a_slower_answer(user):
     dialog, held = opened(user), []
     upload(user, PETS)
@@ -130,6 +132,7 @@ def test_the_latest_choice_wins_over_a_slower_answer(user):
     expect(user.settled(points=4).page.get_by_role("button", name="+1 eel")).to_be_visible()
 
 
+@pytest.mark.hosts("server")
 def test_a_choice_outlasts_a_lost_connection(user):
     dialog = opened(user)
     upload(user, PETS)

@@ -1,5 +1,6 @@
 """Points are never lost."""
 
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import Server, running
@@ -61,6 +62,7 @@ def test_a_reload_in_a_lesson_keeps_the_task_the_place_and_the_users_points(user
     user.settled(points=5).page.wait_for_url("**lesson=weights&step=3")
 
 
+@pytest.mark.hosts("server")
 def test_the_server_is_killed_in_the_middle_of_an_edit(visitor):
     with running(Server()) as server:
         user = visitor(server.url).open(f"/svm?{THREE}&view=-5,5,-5,5")
@@ -79,6 +81,7 @@ def test_the_server_is_killed_in_the_middle_of_an_edit(visitor):
         assert user.go("Perceptron").points() == [[3, 3, 1], [4, 3, 1], [-1, -2, -1], [-3, 3, 1]]
 
 
+@pytest.mark.hosts("server")
 def test_an_unanswered_edit_survives_a_reload(user):
     user.open(f"/?{THREE}").page.route("**/api/**", lambda route: route.abort())
     user.click(-4, 4)

@@ -12,6 +12,7 @@ def choose_file(user, text):
     user.page.locator(".lesson input[type=file]").set_input_files(file)
 
 
+@pytest.mark.hosts("server")
 def test_answers_and_work_outlive_the_tab_and_the_server(visitor):
     with running(Server()) as server:
         user = visitor(server.url).open("/lessons?lesson=weights&step=1")
@@ -26,7 +27,7 @@ def test_answers_and_work_outlive_the_tab_and_the_server(visitor):
 
 
 def test_an_embedded_lessons_work_outlives_a_reload_of_the_course_page(user):
-    frame = f'<iframe src="{BIAS_TASK}&embed=true" width="1200" height="720"></iframe>'
+    frame = f'<iframe src="{user.url}{BIAS_TASK}&embed=true" width="1200" height="720"></iframe>'
     user.page.route("**/course", lambda route: route.fulfill(body=frame, content_type="text/html"))
     user.page.goto(f"{user.url}/course")
     plane = user.page.frame_locator("iframe").locator("[data-testid=stage][data-fresh=true]")

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from marginlab.service import respond
@@ -24,6 +25,7 @@ HOST = """async (configs) => {
 }"""
 
 
+@pytest.mark.hosts("server")
 def test_two_stages_share_a_page_and_nothing_else(user):
     page, link = user.page, {"points": "3,3,1;4,3,1;1,1,-1"}
     body = f"<!doctype html><meta charset=utf-8><style>{styles()}</style><body>"

@@ -49,9 +49,7 @@ def own_lessons(paths: Sequence[Path]) -> tuple[dict[str, bytes], list[str]]:
         for file in inside:
             name = "-".join(re.findall(r"\w+", re.sub(r"^\d+[-_ ]", "", file.stem).lower()))
             if not name or name in (OWN, *library(), *lessons):
-                raise BuildError(
-                    f"Rename {file}: in links, the name {name!r} is taken."
-                )
+                raise BuildError(f"Rename {file}: in links, the name {name!r} is taken.")
             with file.open("rb") as stream:
                 content = stream.read(MAX_BYTES + 1)
             try:

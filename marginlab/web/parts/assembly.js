@@ -78,7 +78,10 @@ export function assemble(supplies) {
     { store, player, editor, repaint },
     {
       share,
-      onImport: () => openImport().catch(() => notices.say("The server can't be reached.")),
+      onImport: () =>
+        openImport().catch(() =>
+          notices.say("The import dialog could not be loaded. Check the connection, and reload."),
+        ),
       onHelp: () => openHelp(root, config.glossary),
     },
   );

@@ -14,11 +14,17 @@ export class Examples {
       .catch(() => []);
   }
 
-  /** @param {string} job @param {object} request */
+  /** @param {string} job @param {{scene?: Scene}} request */
   async answerTo(job, request) {
     const answers = (await this.#answers).filter(({ jobs }) => jobs.includes(job));
-    const asked = answers.length && spelled({ ...request, viewport: undefined });
-    return answers.find((prepared) => spelled(prepared.request) === asked)?.answer;
+    const step = request.scene?.step;
+    const scene = request.scene && { ...request.scene, step: undefined };
+    const asked = spelled({ ...request, scene, viewport: undefined });
+    const answer = answers.find((prepared) => spelled(prepared.request) === asked)?.answer;
+    if (!answer?.frames || step === undefined) return answer;
+    // A run has all its steps, so it also serves where the player was left at one of them.
+    const at = answer.frames.findIndex((/** @type {Frame} */ frame) => frame.t === step);
+    return at < 0 ? undefined : { ...answer, at };
   }
 }
 

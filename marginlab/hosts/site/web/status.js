@@ -7,7 +7,7 @@ export class Status {
   #bar = el("progress", { "aria-label": "Download" });
   #retry = button("Try again", () => this.#retried?.());
   /** Set for as long as a failure is shown. @type {(() => void) | undefined} */ #retried;
-  element = el("div", { class: "status", hidden: true }, this.#text, this.#bar, this.#retry);
+  element = el("aside", { class: "status", hidden: true }, this.#text, this.#bar, this.#retry);
 
   constructor() {
     addEventListener("online", () => this.#retried?.());
