@@ -1,4 +1,4 @@
-"""Joins ES modules into one, for an offline page or a notebook, which have no folder to load from.
+"""Joins ES modules into one, for an offline page, a notebook or a static site.
 
 It knows the few forms of import and export that the stage uses, and refuses any other.
 """

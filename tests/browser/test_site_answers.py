@@ -10,8 +10,10 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 
+from marginlab.hosts.site.pages import OWN
 from marginlab.scene.builtin import TITLES
 from marginlab.views.pages import VIEWS
+from marginlab.web.bundling import bundle
 from tests.app.asking import post, texts, unpacked
 from tests.browser.driving import THREE
 
@@ -33,6 +35,8 @@ START = """async () => {
 def in_pyodide(user):
     """Posts as `asking.post` does, to a Python of the site's."""
     user.page.route("**/example-*", lambda route: None)  # so that the page starts none of its own
+    script = {"body": bundle(OWN / "runtime.js"), "content_type": "text/javascript"}
+    user.page.route("**/runtime.js", lambda route: route.fulfill(**script))
     user.page.goto(f"{user.url}/")
     user.page.evaluate(START)
 
@@ -67,7 +71,10 @@ def test_every_tab_has_the_servers_words_and_needs_no_later_download(user, in_py
             there, here = (ask("run", page=page, scene=scene) for ask in (in_pyodide, post))
             # The first two are the sentence and the formula; a duality gap is rounding noise.
             assert texts(there)[:2] == texts(here)[:2], (page, tab)
-            assert (there["steps"], there["link"]) == (here["steps"], here["link"])
+            assert there["link"] == here["link"]
+            # SMO picks its pair among near ties, which another NumPy's rounding breaks otherwise.
+            slack = 0 if page in ("perceptron", "bound") else 0.1
+            assert there["steps"] == pytest.approx(here["steps"], rel=slack), (page, tab)
             if tab in view.studies:
                 there, here = (ask("study", page=page, scene=scene) for ask in (in_pyodide, post))
                 assert there["done"] == here["done"] == here["total"]

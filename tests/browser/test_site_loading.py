@@ -73,12 +73,11 @@ def test_a_failed_download_says_so_and_can_be_retried(user, failure):
     expect(user.page.locator("body > .status:visible")).to_have_count(0)
 
 
-@pytest.mark.parametrize("script", ["main.js", "stage.js"])
-def test_a_script_that_fails_to_load_can_be_retried(user, script):
-    user.page.route(f"**/{script}", lambda route: route.abort())
+def test_a_script_that_fails_to_load_can_be_retried(user):
+    user.page.route("**/main.js", lambda route: route.abort())
     user.page.goto(f"{user.url}/")
     expect(user.page.get_by_text("The lab did not load")).to_be_visible()
-    user.page.unroute(f"**/{script}")
+    user.page.unroute("**/main.js")
     user.press("Try again")
     assert user.settled().data("points") == 20
 

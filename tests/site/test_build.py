@@ -58,7 +58,15 @@ def test_every_address_is_relative_and_leads_to_a_file(folder):
 
 def test_a_links_first_answer_needs_under_8_mb(folder):
     (assets,) = folder.glob("lab-????????????")
-    needed = ["pyodide.bin", "start.bin", "styles.css", "*/**/*.js", "*-latin-wght*", "*greek*"]
+    needed = [
+        "pyodide.bin",
+        "start.bin",
+        "styles.css",
+        "main.js",
+        "worker.js",
+        "*-latin-wght*",
+        "*greek*",
+    ]
     assert sum(path.stat().st_size for name in needed for path in assets.glob(name)) < 8e6
 
 

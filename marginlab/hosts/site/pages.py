@@ -1,7 +1,6 @@
 """A site's HTML, with the scripts, styles and fonts that it loads."""
 
 import json
-import posixpath
 import re
 import shutil
 from html import escape
@@ -10,10 +9,10 @@ from urllib.parse import quote
 
 from marginlab.hosts.navigation import HOME, PAGES, artwork
 from marginlab.hosts.site.downloads import Downloads
-from marginlab.web import WEB, plotly_js, styles
+from marginlab.web import plotly_js, styles
+from marginlab.web.bundling import bundle
 
 OWN = Path(__file__).parent / "web"
-ENTRY = "hosts/site/web/main.js"
 # The fonts that Streamlit brings, each with its package and the one style that is used.
 FONTS = {
     "Source Sans": ("@fontsource-variable/source-sans-3", "normal"),
@@ -26,12 +25,9 @@ def folder_of(page: str) -> str:
 
 
 def add_assets(assets: Path, downloads: Downloads) -> None:
-    # As they lie in the package, since the modules import each other by path.
-    for folder in ("web", "hosts/web", "hosts/site/web"):
-        for script in (WEB.parent / folder).rglob("*.js"):
-            copy = assets / script.relative_to(WEB.parent)
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(script, copy)
+    assets.mkdir(parents=True)
+    for name in ("main.js", "worker.js"):
+        (assets / name).write_text(bundle(OWN / name), encoding="utf-8")
     shutil.copy(plotly_js(), assets)
     faces = [face for family in FONTS for face in _font_faces(family, assets, downloads)]
     sheets = [*faces, styles(), (OWN / "shell.css").read_text(encoding="utf-8")]
@@ -58,34 +54,16 @@ def html(page: str, assets: Path) -> str:
         f'<a href="./{folder_of(name)}" data-page="{name}">{escape(title)}</a>'
         for name, title in PAGES.items()
     )
-    # Named ahead, the modules come in one round trip, and not in one for each level of imports.
-    preloads = (
-        f'<link rel="modulepreload" href="{assets.name}/{module}">' for module in _imported(assets)
-    )
     sizes = {path.stem: path.stat().st_size for path in sorted(assets.glob("*.bin"))}
     values = {
         "title": escape(PAGES[page]),
         "page": page,
         "root": "./" if page == HOME else "../",
         "assets": assets.name,
-        "entry": ENTRY,
         "icon": quote(artwork("icon")),
         "logo": artwork("logo"),
         "links": "\n".join(links),
-        "preloads": "\n".join(preloads),
         "sizes": json.dumps(sizes),
     }
     template = (OWN / "page.html.txt").read_text(encoding="utf-8")
     return re.sub(r"\{\{(\w+)\}\}", lambda name: values[name[1]], template)
-
-
-def _imported(assets: Path) -> list[str]:
-    """The modules that every page needs, with those that start the downloads first."""
-    modules = [ENTRY, "hosts/web/page.js"]
-    for module in modules:  # grows as it is read
-        source = (assets / module).read_text(encoding="utf-8")
-        for path in re.findall(r'from "(\.[^"]+)"', source):
-            name = posixpath.normpath(f"{posixpath.dirname(module)}/{path}")
-            if name not in modules:
-                modules.append(name)
-    return modules

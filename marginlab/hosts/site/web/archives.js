@@ -1,6 +1,7 @@
 // Downloads the archives that ../pyodide/archives.py writes.
 
-export const ASSETS = new URL("../../../", import.meta.url);
+// The build joins the modules into one, which lies beside the archives.
+export const ASSETS = new URL(".", import.meta.url);
 // A connection that brings nothing for this long has failed, though the browser would wait on.
 const SILENCE_MS = 30_000;
 

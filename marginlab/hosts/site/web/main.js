@@ -4,6 +4,7 @@ import { el, setHidden } from "../../../web/dom.js";
 import { unlessBlocked } from "../../../web/state/records.js";
 import { answerTo } from "../../../web/state/transport.js";
 import { splitQuery } from "../../web/address.js";
+import { loadPlotly, openPage } from "../../web/page.js";
 import { ASSETS } from "./archives.js";
 import { Examples } from "./examples.js";
 import { Navigation } from "./navigation.js";
@@ -41,10 +42,8 @@ async function show(page) {
   const parent = el("div");
   lab?.close();
   document.querySelector("main")?.replaceChildren(parent);
-  const [{ openPage, loadPlotly }, opening] = await Promise.all([
-    import("../../web/page.js"),
-    page === "lessons" ? undefined : answerTo(transport, "link", { page, query }),
-  ]);
+  const opening =
+    page === "lessons" ? undefined : await answerTo(transport, "link", { page, query });
   if (!parent.isConnected) return;
   const surroundings = {
     transport,
@@ -56,7 +55,7 @@ async function show(page) {
   else opened.close();
 }
 
-/** A browser remembers a module that it failed to load, so only a reload can help. @param {unknown} error */
+/** @param {unknown} error */
 function unloaded(error) {
   console.warn(error);
   setHidden(byId("unloaded"), false);
