@@ -54,17 +54,24 @@ def latency(page: Page, act: Callable[[], object], test: str) -> float:
     return float(page.evaluate("watch.shown.then((at) => at - watch.inputAt)"))
 
 
+def move_to_empty_spot(
+    page: Page, x: float, y: float, reach: float, rng: random.Random
+) -> tuple[float, float]:
+    """A press on a point may add none, and dragging that one may never change the model."""
+    while True:
+        spot = x + rng.uniform(-reach, reach), y + rng.uniform(-reach, reach)
+        page.mouse.move(*spot)
+        page.wait_for_timeout(150)
+        if page.locator(".tooltip").is_hidden():
+            return spot
+
+
 def click_ms(page: Page, rng: random.Random) -> float:
     """With the same pauses around the click as the baseline's timer makes."""
     box, count = page.get_by_test_id("stage").bounding_box(), page.evaluate("watch.stage.points")
     assert box
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-    reach = min(250, 0.4 * box["width"], 0.45 * box["height"])
-    while True:
-        page.mouse.move(x + rng.uniform(-reach, reach), y + rng.uniform(-reach, reach))
-        page.wait_for_timeout(150)
-        if page.locator(".tooltip").is_hidden():  # a click on a point may add none
-            break
+    move_to_empty_spot(page, x, y, min(250, 0.4 * box["width"], 0.45 * box["height"]), rng)
 
     def press() -> None:
         page.mouse.down()
@@ -181,6 +188,9 @@ def drag(page: Page, slider: str | None, seconds: float) -> Row:
     assert box
     x, y, reach = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, 0.25 * box["width"]
     page.mouse.move(x, y)
+    # With thousands of points there is no empty spot, and any of them moves the model.
+    if not slider and int(page.evaluate("watch.stage.points")) < 1000:
+        x, y = move_to_empty_spot(page, x, y, 30, random.Random(0))
     page.mouse.down(button="left" if slider else "right")  # a −1 inside the disc always matters
     mouse = page.context.new_cdp_session(page)
 
