@@ -191,7 +191,7 @@ class Student:
     async def _post(self, job: str) -> int:
         try:
             status = await self.http.post(job, self._body)
-        except (OSError, EOFError, ValueError):
+        except OSError, EOFError, ValueError:
             status = 0
         self.outcomes[job, status] += 1
         return status

@@ -29,7 +29,7 @@ class LiftKernel(Kernel):
         return np.column_stack([_planar(X), self.height(X)])
 
     def _values(self, X: Floats, Z: Floats) -> Floats:
-        return self.lift(X) @ self.lift(Z).T
+        return np.asarray(self.lift(X) @ self.lift(Z).T)
 
 
 @dataclass(frozen=True)

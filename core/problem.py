@@ -2,7 +2,6 @@
 
 import math
 from numbers import Integral, Real
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,7 +9,6 @@ from numpy.typing import ArrayLike, NDArray
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
-Scalar = TypeVar("Scalar", bound=np.generic)
 
 # The spacing of float64 at 1. A small multiple of it in a tolerance allows for that many roundings.
 EPS = 2.0**-52
@@ -85,7 +83,7 @@ def finite(values: Floats) -> Floats:
     return values
 
 
-def frozen(array: NDArray[Scalar]) -> NDArray[Scalar]:
+def frozen[Scalar: np.generic](array: NDArray[Scalar]) -> NDArray[Scalar]:
     """The same array, made read-only so that results can share it."""
     array.flags.writeable = False
     return array
@@ -94,5 +92,5 @@ def frozen(array: NDArray[Scalar]) -> NDArray[Scalar]:
 def _as_floats(values: ArrayLike, name: str) -> Floats:
     try:
         return np.asarray(values).astype(np.float64, order="C", casting="same_kind")
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InvalidInput(f"{name} must hold real numbers only, in rows of one length.") from None

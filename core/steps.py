@@ -8,7 +8,7 @@ import math
 import time
 from collections.abc import Generator
 from dataclasses import dataclass
-from typing import Generic, Literal, TypeVar
+from typing import Literal
 
 from core.model import Model
 from core.printing import summary
@@ -50,12 +50,11 @@ class Stop:
     message: str
 
 
-S = TypeVar("S", bound=Step, covariant=True)
-Solver = Generator[S, None, Stop]
+type Solver[S: Step] = Generator[S, None, Stop]
 
 
 @dataclass(frozen=True)
-class Run(Generic[S]):
+class Run[S: Step]:
     steps: tuple[S, ...]
     stop: Stop
 
@@ -67,7 +66,7 @@ class Run(Generic[S]):
         return self.steps[-1]
 
 
-def record(
+def record[S: Step](
     solver: Solver[S],
     *,
     max_steps: int,

@@ -22,10 +22,10 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.13"
+          python-version: "3.15"
       - uses: actions/setup-node@v5
         with:
-          node-version: 24
+          node-version: 26
       - run: pip install .
       - run: marginlab site _site ${{ hashFiles('lessons/*.toml') != '' && '--lessons lessons' || '' }}
       - uses: actions/upload-pages-artifact@v4

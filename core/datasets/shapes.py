@@ -49,7 +49,7 @@ class Setting:
     def beside_line(self, along: Floats, across: Floats) -> Floats:
         """The points at these distances along the hidden line, and across it."""
         w = self.line.w
-        return np.outer(along, (-w[1], w[0])) + np.outer(across + self.line.b, w)
+        return np.asarray(np.outer(along, (-w[1], w[0])) + np.outer(across + self.line.b, w))
 
 
 class Shape(ABC):
@@ -177,7 +177,7 @@ def _circles(y: Floats, along: Floats) -> Floats:
 
 
 def _moons(y: Floats, along: Floats) -> Floats:
-    return (_polar(y, np.pi * along) - np.outer(y, (0.5, 0.25))) * (2.6, 3.6)
+    return np.asarray((_polar(y, np.pi * along) - np.outer(y, (0.5, 0.25))) * (2.6, 3.6))
 
 
 def _spirals(y: Floats, along: Floats) -> Floats:

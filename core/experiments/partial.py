@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,10 +23,7 @@ class Partial:
     total: int
 
 
-P = TypeVar("P", bound=Partial)
-
-
-def tabulate(
+def tabulate[P: Partial](
     result: Callable[..., P], total: int, rows: Iterable[Row], **constants: object
 ) -> Iterator[P]:
     """A result after each row. They share the rows so far, which are never written again."""
@@ -41,7 +37,7 @@ def tabulate(
         yield result(done=done, total=total, **so_far, **constants)
 
 
-def finished(experiment: Iterable[P]) -> P:
+def finished[P: Partial](experiment: Iterable[P]) -> P:
     """Run an experiment to its end."""
     return deque(experiment, maxlen=1)[0]
 

@@ -34,7 +34,7 @@ class Split:
     def test_error(self, model: Model) -> float:
         return error(self.test_y, model.decision(self.test_X))
 
-    def standardized(self) -> "Split":
+    def standardized(self) -> Split:
         """Both sets in the units that give the training features mean 0 and deviation 1."""
         scale = Standardizer.fit(self.X)
         return Split(scale(self.X), self.y, scale(self.test_X), self.test_y)

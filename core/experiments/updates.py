@@ -91,4 +91,4 @@ def margin_sweep(
             "converged": counts.converged,
         }
 
-    return tabulate(MarginSweep, len(margins), map(row, margins, sets))
+    return tabulate(MarginSweep, len(margins), map(row, margins, sets, strict=True))

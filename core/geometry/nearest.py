@@ -128,7 +128,7 @@ def _common_denominator(ratios: list[Ratio]) -> list[int]:
 
 
 def _dot(a: Sequence[int], b: Sequence[int]) -> int:
-    return sum(map(mul, a, b))
+    return sum(map(mul, a, b, strict=True))
 
 
 def _solve_positive_definite(system: list[list[int]]) -> tuple[list[int], int]:

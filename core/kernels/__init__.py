@@ -116,7 +116,7 @@ class Linear(Kernel):
         return np.asarray(np.add.outer(w[1] * ys, w[0] * xs))
 
     def _values(self, X: Floats, Z: Floats) -> Floats:
-        return X @ Z.T
+        return np.asarray(X @ Z.T)
 
 
 @dataclass(frozen=True)
@@ -160,7 +160,7 @@ class Polynomial(Kernel):
         power = base.copy()
         for _ in range(self.degree - 1):
             power *= base
-        return power
+        return np.asarray(power)
 
 
 @dataclass(frozen=True)
@@ -224,7 +224,7 @@ class RBF(DistanceKernel):
         right[-2:] = right[:-3:-1].copy()
         exponent = (2 * left).T @ right
         if accurate:
-            return np.exp(exponent, out=exponent)
+            return np.asarray(np.exp(exponent, out=exponent))
         # exp(−40) is below rounding, so only nearer pairs are redone, unless they are many.
         near = np.nonzero(~(exponent < -40 - cancelled * EPS * len(left)))
         if len(near[0]) * X.shape[1] > 16 * exponent.size:
@@ -258,7 +258,7 @@ class Sigmoid(Kernel):
     def _values(self, X: Floats, Z: Floats) -> Floats:
         argument = (self.gamma * X) @ Z.T
         argument += self.coef0
-        return np.tanh(argument, out=argument)
+        return np.asarray(np.tanh(argument, out=argument))
 
 
 def _decay(exponent: Floats) -> Floats:

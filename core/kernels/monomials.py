@@ -40,4 +40,4 @@ def monomials(X: Floats, exponents: Indices) -> Floats:
 def polynomial_grid(exponents: Indices, coefficients: Floats, xs: Floats, ys: Floats) -> Floats:
     """A polynomial in two variables on a grid, with a row for each of ys."""
     across = monomials(xs[:, None], exponents[:, :1])
-    return (monomials(ys[:, None], exponents[:, 1:]) * coefficients) @ across.T
+    return np.asarray((monomials(ys[:, None], exponents[:, 1:]) * coefficients) @ across.T)

@@ -29,11 +29,11 @@ class Gram:
         """K·weights, which is w·φ(xᵢ) for each point when w = Σ weightsⱼ φ(xⱼ)."""
         X = self.X
         if self.linear:
-            return X @ (weights @ X)
+            return np.asarray(X @ (weights @ X))
         if len(X) ** 2 <= CACHED_ENTRIES:
             if self._whole is None:
                 self._whole = self.kernel(X, X)
-            return self._whole @ weights
+            return np.asarray(self._whole @ weights)
         (support,) = weights.nonzero()
         return self.kernel.sums(X[support], weights[support], X)
 

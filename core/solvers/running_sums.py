@@ -26,11 +26,11 @@ class WeightSum:
         self._dot_error = error + len(value) * EPS * self._sizes
 
     @classmethod
-    def zero(cls, length: int) -> "WeightSum":
+    def zero(cls, length: int) -> WeightSum:
         # The constant's weight is a whole number, so adding to it rounds nothing.
         return cls(np.zeros(length), np.zeros(length), np.append(np.full(length - 1, EPS), 0.0))
 
-    def __add__(self, term: Floats) -> "WeightSum":
+    def __add__(self, term: Floats) -> WeightSum:
         error = self.error + self._unit_error * (self._sizes + np.abs(term))
         return WeightSum(snapped(self.value + term, error), error, self._unit_error)
 

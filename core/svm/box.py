@@ -12,11 +12,11 @@ class BoxConstraint(NamedTuple):
     high: Floats
 
     @classmethod
-    def of(cls, y: Floats, C: float) -> "BoxConstraint":
+    def of(cls, y: Floats, C: float) -> BoxConstraint:
         ends = C * y
         return cls(np.minimum(ends, 0.0), np.maximum(ends, 0.0))
 
-    def among(self, members: Indices) -> "BoxConstraint":
+    def among(self, members: Indices) -> BoxConstraint:
         return BoxConstraint(self.low[members], self.high[members])
 
     def clip(self, weights: Floats) -> Floats:

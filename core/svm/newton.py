@@ -40,7 +40,7 @@ class Start(NamedTuple):
     free: Mask
     ridge: float
 
-    def among(self, members: Indices) -> "Start":
+    def among(self, members: Indices) -> Start:
         weights, residuals, centre, free, ridge = self
         return Start(weights[members], residuals[members], centre[members], free[members], ridge)
 
@@ -142,7 +142,7 @@ class _Newton:
         assumed = self.clipped.copy()
         assumed[members] = kept = self.weights[members]
         unmet = self.ridge * (self.unclipped[members] - kept)
-        missing = self.total - np.add.reduce(assumed)
+        missing = self.total - float(np.add.reduce(assumed))
         step = self.system.step(members, assumed - self.weights, unmet, missing, self.ridge)
 
         direction = step.decision / -self.ridge
@@ -205,7 +205,7 @@ class _Newton:
     def _free_one(self) -> Indices:
         """With every point clipped the loss is linear in b, so go downhill to the next corner."""
         clipped = self.box.clip(self.unclipped)
-        shifts, missing = clipped - self.unclipped, self.total - clipped.sum()
+        shifts, missing = clipped - self.unclipped, self.total - float(clipped.sum())
         if abs(missing) <= 4 * EPS * np.abs(clipped).sum():
             missing = 0
         nearest = np.lexsort((np.abs(shifts), shifts * np.sign(missing) < 0))[:1]

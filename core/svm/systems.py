@@ -147,4 +147,4 @@ def _by_svd(rows: Floats, targets: Floats, w_change: Floats, ridge: float) -> tu
 
 def _outside(vector: Floats, basis: Floats) -> Floats:
     """Project out the basis a second time, as the first leaves its rounding error there."""
-    return vector - basis @ (vector @ basis)
+    return np.asarray(vector - basis @ (vector @ basis))

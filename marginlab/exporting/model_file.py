@@ -113,7 +113,7 @@ def read_model(text: str) -> core.Model | StandardizedModel:
         return StandardizedModel(
             model, Standardizer(*scaling.reshape(2, len(document["features"])))
         )
-    except (ValueError, TypeError, KeyError, AttributeError):
+    except ValueError, TypeError, KeyError, AttributeError:
         raise core.InvalidInput(
             f"This is not a whole {FORMAT} file of version {PLAIN} or {STANDARDIZED}."
         ) from None

@@ -36,7 +36,7 @@ class Measured:
         if name not in self._known:
             try:
                 self._known[name] = float(FACTS[name].of(self))
-            except (core.NotSeparable, core.InvalidInput):
+            except core.NotSeparable, core.InvalidInput:
                 self._known[name] = math.nan
         return self._known[name]
 

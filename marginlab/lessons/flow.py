@@ -29,7 +29,7 @@ class Place:
     file: str = ""
 
     @classmethod
-    def read(cls, values: object) -> "Place":
+    def read(cls, values: object) -> Place:
         """From a link's query, or as the browser remembers it."""
         values = values if isinstance(values, dict) else {}
         step = str(values.get("step"))
@@ -108,7 +108,7 @@ def _destination(request: Mapping[str, Any]) -> tuple[Place, str]:
         slips = unpacked(file).slips()
     except InvalidInput as error:
         return last, f"That lesson was not opened. {error}"
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InvalidInput("A lesson file must be sent as its bytes.") from None
     if len(file) > MAX_LINK_LENGTH:
         slips.append("This lesson is too long for a link, so share its file.")

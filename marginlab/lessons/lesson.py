@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import parse_qsl
 
 from core.problem import InvalidInput
@@ -36,7 +36,6 @@ MAX_NUMBERS = 1000
 _OTHER_NAMES = {"v", "embed", "embed_options"}
 _KEYS = {"link", "question", "choices", "answer", "task", "goal", "then", "play", "explain"}
 _KEYS |= {"claims", "controls"}
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -201,7 +200,7 @@ def _scene(query: Mapping[str, str], page: str) -> Scene:
     return scene
 
 
-def _value(table: Mapping[str, Any], name: str, kind: type[T], default: T | None = None) -> T:
+def _value[T](table: Mapping[str, Any], name: str, kind: type[T], default: T | None = None) -> T:
     value = table.get(name, default)
     if not isinstance(value, kind):
         wanted = {str: "text in quotes", int: "a whole number", bool: "true or false"}
@@ -209,7 +208,7 @@ def _value(table: Mapping[str, Any], name: str, kind: type[T], default: T | None
     return value
 
 
-def _list(table: Mapping[str, Any], name: str, kind: type[T], most: int) -> tuple[T, ...]:
+def _list[T](table: Mapping[str, Any], name: str, kind: type[T], most: int) -> tuple[T, ...]:
     items = table.get(name, [])
     if not isinstance(items, list) or not all(isinstance(item, kind) for item in items):
         raise InvalidInput(f"{name} must be a list of {'tables' if kind is dict else 'texts'}.")

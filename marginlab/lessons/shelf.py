@@ -32,7 +32,7 @@ def unpacked(text: str) -> Lesson:
         source = file.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise InvalidInput("A lesson file must be saved as UTF-8, as all TOML is.") from None
-    except (ValueError, zlib.error):
+    except ValueError, zlib.error:
         raise InvalidInput("The lesson in this link is damaged.") from None
     if not inflater.eof:
         raise InvalidInput(f"The lesson is cut short, or larger than {MAX_BYTES:,} bytes.")

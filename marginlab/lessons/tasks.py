@@ -27,7 +27,7 @@ class Condition:
     other: str | float  # another fact, or a number
 
     @classmethod
-    def parse(cls, text: object) -> "Condition":
+    def parse(cls, text: object) -> Condition:
         if not (match := _CONDITION.fullmatch(str(text))):
             raise InvalidInput(f"{str(text)[:60]!r} is not a condition like 'updates > 50'.")
         fact, sign, other = match.groups()

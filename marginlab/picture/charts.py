@@ -57,7 +57,9 @@ def axis(
     grid: bool = True,
     zero_line: bool = True,
 ) -> Plotly:
-    ends = None if span is None else np.log10(span) if log else np.asarray(span, dtype=float)
+    ends = None if span is None else np.asarray(span, dtype=float)
+    if log and ends is not None:
+        ends = np.log10(ends)
     return _given(
         title={"text": title} if title else None,
         type="log" if log else None,
@@ -123,7 +125,7 @@ def histogram(values: ArrayLike, edges: Floats, color: str, dash: str = "solid")
 
     A bar's height is its count for each width of the narrowest bar.
     """
-    counts = np.histogram(values, edges)[0] * np.diff(edges).min() / np.diff(edges)
+    counts = np.histogram(np.asarray(values), edges)[0] * np.diff(edges).min() / np.diff(edges)
     outline = curve(np.repeat(edges, 2), [0, *np.repeat(counts, 2), 0], color, dash=dash, width=1.5)
     return outline | {"fill": "tozeroy", "fillcolor": f"@{color}/0.35"}
 

@@ -14,7 +14,7 @@ from marginlab.scene.setup import Viewport
 
 
 def centre(viewport: Viewport) -> Floats:
-    return np.add(viewport[::2], viewport[1::2]) / 2
+    return np.asarray(np.add(viewport[::2], viewport[1::2]) / 2)
 
 
 def extent(viewport: Viewport) -> Floats:

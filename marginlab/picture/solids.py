@@ -75,7 +75,7 @@ def slice_of(box: Floats, w: Floats, b: float) -> Floats:
         return cuts
     # Seen along the axis that faces the plane most, the corners keep their order.
     seen = np.delete(cuts - cuts.mean(axis=0), np.abs(w * (box[1] - box[0])).argmax(), axis=1)
-    return cuts[np.argsort(np.arctan2(*seen.T))]
+    return np.asarray(cuts[np.argsort(np.arctan2(*seen.T))])
 
 
 def strokes(lines: Floats) -> Floats:

@@ -35,7 +35,7 @@ def _kind(cells: Sequence[str], numbers: Floats) -> Kind:
         return "boolean"
     if are_dates(filled):
         return "date"
-    sample = [cells[row] for row in unread[:: 1 + len(unread) // _SAMPLE]]
+    sample = [cells[row] for row in unread[:: 1 + len(unread) // _SAMPLE].tolist()]
     weight = len(unread) / max(1, len(sample))
     words = weight * sum(not is_missing(cell) and not is_meant_as_number(cell) for cell in sample)
     gaps = weight * sum(map(is_missing, sample))

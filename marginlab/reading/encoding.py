@@ -22,7 +22,7 @@ def codec_name(encoding: str) -> str:
         "a".encode(encoding)  # fails for codecs such as hex, which aren't for text
         if (name := codecs.lookup(encoding).name) not in _NOT_FOR_FILES:
             return name
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         pass
     raise InvalidInput(
         f"There is no text encoding called {quoted(encoding)}. "

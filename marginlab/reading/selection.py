@@ -223,5 +223,5 @@ def _census(table: Table, classes: Classes) -> str:
     lines[classes.of_row[rows]] = table.lines[rows]
     return listed(
         f"{quoted(name)} ({f'{table.unit} {line}' if size == 1 else counted(size, 'row')})"
-        for name, size, line in zip(classes.names, sizes, lines, strict=True)
+        for name, size, line in zip(classes.names, sizes.tolist(), lines, strict=True)
     )

@@ -27,7 +27,7 @@ class Points:
     y: Floats
 
     @classmethod
-    def checked(cls, X: Floats, y: ArrayLike) -> "Points":
+    def checked(cls, X: Floats, y: ArrayLike) -> Points:
         if len(X) == 0:
             return cls(np.empty((0, 2)), np.empty(0))
         check_size(len(X), X.shape[1], kernel=False)
@@ -37,13 +37,13 @@ class Points:
         return cls(X, y)
 
     @classmethod
-    def from_rows(cls, rows: list[Any]) -> "Points":
+    def from_rows(cls, rows: list[Any]) -> Points:
         """Points from rows of features, each followed by its label."""
         try:
             (width,) = set(map(list.__len__, rows)) or {3}
             # Twice as quick as np.array, which looks at every entry to find the shape.
             numbers = np.fromiter(chain.from_iterable(rows), np.float64, width * len(rows))
-        except (TypeError, ValueError, OverflowError):
+        except TypeError, ValueError, OverflowError:
             raise InvalidInput("Points must be rows of numbers, all of one length.") from None
         if width < 2:
             raise InvalidInput("Each point needs its coordinates and then its label.")
@@ -80,12 +80,12 @@ class Points:
         return base64.urlsafe_b64encode(packed).rstrip(b"=").decode()
 
     @classmethod
-    def unpack(cls, text: str) -> "Points":
+    def unpack(cls, text: str) -> Points:
         inflater = zlib.decompressobj()
         try:
             packed = base64.urlsafe_b64decode(text + "==")
             n, d, places = _HEADER.unpack(inflater.decompress(packed, _HEADER.size))
-        except (ValueError, zlib.error, struct.error):
+        except ValueError, zlib.error, struct.error:
             raise InvalidInput(_DAMAGED) from None
         # The header is checked first, so a short link can't unpack into gigabytes.
         check_size(n, d, kernel=False)

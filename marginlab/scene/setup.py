@@ -147,4 +147,6 @@ class Setup:
         # To 14 digits, so that a point that was clicked at 0.3 is at 0.3.
         sizes = np.maximum(np.abs(X), np.abs(points.X)).max(axis=0).clip(1e-200)
         places = 14 - np.ceil(np.log10(sizes)).astype(int)
-        return Points.checked(np.column_stack(list(map(np.round, X.T, places))), points.y)
+        return Points.checked(
+            np.column_stack(list(map(np.round, X.T, places, strict=True))), points.y
+        )

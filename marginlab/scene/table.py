@@ -160,7 +160,7 @@ class Scene(_AddedParameters):
             raise InvalidInput(f"All {d} features need a mean, and a deviation that is not 0.")
 
     @classmethod
-    def from_json(cls, values: object) -> "Scene":
+    def from_json(cls, values: object) -> Scene:
         if not isinstance(values, dict):
             raise InvalidInput("A scene must be a JSON object.")
         checked = {}

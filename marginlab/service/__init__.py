@@ -46,7 +46,7 @@ def respond(job: str, body: bytes) -> Iterator[Reply]:
 def _request(body: bytes) -> dict[str, object]:
     try:
         request = json.loads(body, parse_constant=_not_a_number)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise InvalidInput("The request is not JSON.") from None
     if not isinstance(request, dict):
         raise InvalidInput("The request must be a JSON object.")

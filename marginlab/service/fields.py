@@ -2,11 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeVar
+from typing import Literal
 
 from core.problem import InvalidInput
-
-Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -31,7 +29,7 @@ class Fields:
         self.choices: dict[str, object] = choices
         self.shown: list[Field] = []
 
-    def one_of(
+    def one_of[Value](
         self,
         name: str,
         label: str,

@@ -123,7 +123,7 @@ def _check_coordinates(points: Selection, scale: Standardizer | None = None) -> 
         too_large = np.abs(points.X - scale.mean) / MAX_COORDINATE > scale.scale
         when = " once standardised"
     if too_large.any():
-        point, feature = np.argwhere(too_large)[0]
+        point, feature = np.argwhere(too_large)[0].tolist()
         raise InvalidInput(
             f"{points.place(point, feature)}: {points.X[point, feature]:g} is too large{when}. "
             f"A coordinate must be within ±{MAX_COORDINATE:g}."

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import core
 from core.solvers.progress import SvmStep
@@ -12,7 +12,6 @@ from core.steps import Step, Stop
 from marginlab.scene.setup import Setup
 
 Result = core.Fit | Step | core.LinearModel
-R = TypeVar("R", bound=Result, covariant=True)
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ class Call:
 
 
 @dataclass(frozen=True)
-class State(Generic[R]):
+class State[R: Result]:
     """What one frame shows. A line that the user drew has no `call`."""
 
     t: int
@@ -43,7 +42,7 @@ class State(Generic[R]):
 
 
 @dataclass(frozen=True)
-class Timeline(Generic[R]):
+class Timeline[R: Result]:
     states: Sequence[State[R]]
     stop: Stop | None = None  # why a stepping solver ended
     end_only: bool = False  # the steps before the end were not asked for, so nothing counted them

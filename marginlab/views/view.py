@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from core.problem import InvalidInput
 from marginlab.picture.blocks import Panel
@@ -32,11 +32,8 @@ class Study:
     inputs: Callable[[Setup], object]
 
 
-T = TypeVar("T", bound=Timeline[Any])
-
-
 @dataclass(frozen=True)
-class View(Generic[T]):
+class View[T: Timeline[Any]]:
     """A page: from a scene to a run, and from that to a picture. Exports read the same run."""
 
     title: str  # in the navigation

@@ -44,7 +44,7 @@ def test_results_are_cumulative_frozen_and_seeded(experiment):
         for early, whole in zip(columns(partial), again, strict=True):
             assert np.array_equal(early, whole[: len(early)])
             assert not early.flags.writeable
-    assert not all(map(np.array_equal, again, other))
+    assert not all(map(np.array_equal, again, other, strict=True))
 
 
 def test_each_order_can_be_replayed_and_is_under_the_bound():

@@ -27,7 +27,7 @@ def test_losses_at_known_margins():
 @pytest.mark.parametrize("lam", [1e-6, 0.01, 100])
 def test_linear_fits_agree_with_scikit_learn(name, lam):
     X, y = make_dataset(name, 41)
-    logistic = LogisticRegression(C=1 / (2 * 41 * lam), solver="newton-cholesky", tol=1e-12)
+    logistic = LogisticRegression(alpha=2 * 41 * lam, solver="newton-cholesky", tol=1e-12)
     for loss, reference in {"logistic": logistic, "square": Ridge(41 * lam)}.items():
         model, reference = fit_loss(X, y, lam, loss), reference.fit(X, y)
         expected = np.append(reference.coef_, -reference.intercept_)

@@ -22,7 +22,7 @@ FROM_NPM = {
 }
 FROM_PIP = {
     "numpy": "2.6.0",
-    "chardet": "7.8.0",
+    "chardet": "7.9.0",
     "defusedxml": "0.7.1",
     "et_xmlfile": "2.0.0",
     "openpyxl": "3.1.5",
@@ -78,7 +78,7 @@ def program(name: str) -> str:
     """The path of `node` or `npm`."""
     if path := shutil.which(name):
         return path
-    raise BuildError(f"{name} is not on the PATH. Install Node.js 18 or newer, which brings it.")
+    raise BuildError(f"{name} is not on the PATH. Install Node.js 26 or newer, which brings it.")
 
 
 def run(command: Sequence[str | Path], folder: Path, failure: str) -> None:

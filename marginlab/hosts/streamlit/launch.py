@@ -46,7 +46,7 @@ def _require_own_address(host: str) -> None:
     try:
         with socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET) as probe:
             probe.bind((host, 0))
-    except (OSError, TypeError):  # the latter for a name that can't be encoded
+    except OSError, TypeError:  # the latter for a name that can't be encoded
         print(
             f"marginlab: --host must be an address of this computer, not {host!r}. "
             "To serve a room, use 0.0.0.0.",

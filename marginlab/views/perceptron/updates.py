@@ -145,5 +145,5 @@ def update_table(setup: Setup, steps: Sequence[PerceptronStep]) -> Table:
         return [f"{step.t:,}", *point, *after]
 
     titles = ["t", "point", "x", "y", "y w̃·x̃", "w̃ after", "errors"]
-    columns = map(TableColumn, titles, zip(*map(row, steps), strict=True))
+    columns = map(TableColumn, titles, zip(*map(row, steps), strict=True), strict=True)
     return Table("The updates", list(columns), [step.t for step in steps])

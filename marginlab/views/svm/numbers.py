@@ -31,7 +31,7 @@ class SvmNumbers:
     gap: float | None
 
     @classmethod
-    def of(cls, setup: Setup, state: SvmState) -> "SvmNumbers":
+    def of(cls, setup: Setup, state: SvmState) -> SvmNumbers:
         assert state.call
         result, model, options = state.result, state.model(setup), state.call.options
         margins, noise = result.margins, decision_noise(result.margins)

@@ -87,7 +87,7 @@ function trace(values, columns, level) {
   for (const start of [...openEnds, ...after.keys()]) {
     if (!after.has(start)) continue;
     const curve = [];
-    for (let /** @type {number | undefined} */ edge = start; edge !== undefined; ) {
+    for (let /** @type {number | undefined} */ edge = start; edge !== undefined;) {
       curve.push(crossing(edge));
       /** @type {number | undefined} */
       const next = after.get(edge);

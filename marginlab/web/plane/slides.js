@@ -42,7 +42,7 @@ export async function videoOf({ element, player, palette, notices, drawing, sent
     );
   };
   const hold = async (/** @type {number} */ ms) => {
-    for (const end = performance.now() + ms; performance.now() < end; ) await paintFrame();
+    for (const end = performance.now() + ms; performance.now() < end;) await paintFrame();
   };
 
   notices.say("Recording the run. Pause to end the video early.", 0);

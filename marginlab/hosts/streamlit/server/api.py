@@ -70,7 +70,7 @@ class Api:
         self._serving[serving] = stream.request.headers.get("Marginlab-Ticket")
         try:
             await serving
-        except (asyncio.CancelledError, ClientDisconnect):
+        except asyncio.CancelledError, ClientDisconnect:
             if (this := asyncio.current_task()) and this.cancelling():
                 raise
             await stream.refuse(503, "The server is stopping.")  # if anyone is left to hear it
@@ -91,7 +91,7 @@ class Api:
         for serving in self._serving:
             serving.cancel()
 
-    async def _serve(self, stream: "_Stream") -> None:
+    async def _serve(self, stream: _Stream) -> None:
         body: list[bytes] = []
         size = 0
         try:
@@ -110,7 +110,7 @@ class Api:
             self.held_bytes -= size
             body.clear()
 
-    async def _answer(self, stream: "_Stream", body: list[bytes]) -> None:
+    async def _answer(self, stream: _Stream, body: list[bytes]) -> None:
         job = stream.request.path_params["job"]
         lane = self._lane_for(job, body)
         if self._stopping:
@@ -170,7 +170,7 @@ def _is_quick(body: bytes) -> bool:
         points = scene.get("points")
         count = (scene.get("n") or 0) if points is None else len(points)
         return count <= QUICK_POINTS and not isinstance(points, str) and not scene.get("test")
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+    except ValueError, TypeError, KeyError, AttributeError, RecursionError:
         return True  # and the worker will quickly say what is wrong with it
 
 

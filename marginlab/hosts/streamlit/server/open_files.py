@@ -16,5 +16,5 @@ def raise_open_file_limit() -> None:
         try:
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
             break
-        except (ValueError, OSError):  # macOS has a ceiling below its "unlimited" hard limit
+        except ValueError, OSError:  # macOS has a ceiling below its "unlimited" hard limit
             wanted //= 2

@@ -81,7 +81,7 @@ class Worker:
                 await stdin.drain()
             kind, length, self.resident_bytes = json.loads(await stdout.readuntil())
             return Reply(kind, await stdout.readexactly(length))
-        except (asyncio.IncompleteReadError, OSError):
+        except asyncio.IncompleteReadError, OSError:
             await self.stop()
             return Reply("failed", FAILED.encode())
 

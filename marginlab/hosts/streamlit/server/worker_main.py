@@ -59,7 +59,7 @@ class Responder:
         try:
             while not self.lowered:
                 self._reply()
-        except (OSError, json.JSONDecodeError):  # a pipe broke or ran dry: the server has gone
+        except OSError, json.JSONDecodeError:  # a pipe broke or ran dry: the server has gone
             os._exit(0)
         except Exception:
             logging.exception("A worker could not start")
