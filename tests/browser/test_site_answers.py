@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from pathlib import Path
 from urllib.parse import parse_qsl
 
@@ -62,6 +63,12 @@ def test_a_seed_gives_the_same_points_and_the_same_run(in_pyodide):
                 assert there == here, scene
 
 
+def words_and_counts(picture):
+    """The sentence and the formula, and apart from them the numbers of steps."""
+    parts = re.split(r"(?<=optimal at step )(\d+)", "\n".join(texts(picture)[:2]))
+    return parts[::2], [picture["steps"], *map(int, parts[1::2])]
+
+
 def test_every_tab_has_the_servers_words_and_needs_no_later_download(user, in_pyodide):
     fetched = []
     user.page.on("request", lambda sent: fetched.append(sent.url))
@@ -69,12 +76,12 @@ def test_every_tab_has_the_servers_words_and_needs_no_later_download(user, in_py
         for tab in view.tabs:
             scene = {"dataset": "separable", "n": 30, "seed": 5, "runs": 20, "tab": tab}
             there, here = (ask("run", page=page, scene=scene) for ask in (in_pyodide, post))
-            # The first two are the sentence and the formula; a duality gap is rounding noise.
-            assert texts(there)[:2] == texts(here)[:2], (page, tab)
+            (words, counts), (own_words, own_counts) = map(words_and_counts, (there, here))
+            assert words == own_words, (page, tab)
             assert there["link"] == here["link"]
             # SMO picks its pair among near ties, which another NumPy's rounding breaks otherwise.
             slack = 0 if page in ("perceptron", "bound") else 0.1
-            assert there["steps"] == pytest.approx(here["steps"], rel=slack), (page, tab)
+            assert counts == pytest.approx(own_counts, rel=slack), (page, tab)
             if tab in view.studies:
                 there, here = (ask("study", page=page, scene=scene) for ask in (in_pyodide, post))
                 assert there["done"] == here["done"] == here["total"]
