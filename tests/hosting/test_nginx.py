@@ -121,9 +121,10 @@ def test_a_lab_goes_on_when_a_replica_is_killed(course, page):
 
     upload(page, 12)
     shows(page, 12)
-    assert len(course.replicas_that_served("/api/")) == 2
-
     (holds_the_session,) = filter(has_a_session, course.replicas)
+    # Its websocket makes it the busier one, so it gets a job only when two overlap.
+    assert any(each is not holds_the_session for each in course.replicas_that_served("/api/"))
+
     holds_the_session.kill()
     click_a_corner(page)
     shows(page, 13)
