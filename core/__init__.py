@@ -5,10 +5,12 @@ from core.geometry.hulls import hull, hull_overlap
 from core.geometry.separability import NotSeparable
 from core.kernels import KERNELS, LINEAR, RBF, Kernel, Laplacian, Linear, Polynomial, Sigmoid
 from core.model import KernelModel, LinearModel, Model
+from core.multiclass import MulticlassFit, MulticlassModel, fit_multiclass, multiclass_bound
 from core.problem import InvalidInput
 from core.rounding import without_noise
 from core.solvers.coordinate_ascent import coordinate_ascent
 from core.solvers.epochs import averaged, visits
+from core.solvers.multiclass_perceptron import multiclass_perceptron
 from core.solvers.perceptron import kernel_perceptron, pla, pocket
 from core.solvers.smo import smo
 from core.solvers.subgradient import subgradient
@@ -28,6 +30,8 @@ __all__ = [
     "Linear",
     "LinearModel",
     "Model",
+    "MulticlassFit",
+    "MulticlassModel",
     "NotSeparable",
     "Polynomial",
     "Run",
@@ -35,12 +39,15 @@ __all__ = [
     "Stop",
     "averaged",
     "coordinate_ascent",
+    "fit_multiclass",
     "fit_svm",
     "hull",
     "hull_overlap",
     "kernel_perceptron",
     "lambda_path",
     "mistake_bound",
+    "multiclass_bound",
+    "multiclass_perceptron",
     "pla",
     "pocket",
     "record",

@@ -1,9 +1,15 @@
 """How results print: on one line, with numbers to four digits."""
 
+from typing import Protocol
+
 import numpy as np
 
 # A longer vector shows only its ends.
 _MOST_ENTRIES = 6
+
+
+class Printable(Protocol):
+    def figures(self) -> dict[str, object]: ...
 
 
 def summary(result: object, **figures: object) -> str:
@@ -19,4 +25,4 @@ def _spelled(value: object) -> str:
         return f"[{', '.join(map(_spelled, value))}]"
     if isinstance(value, float | np.floating):
         return f"{float(f'{value:.4g}') + 0.0:g}"
-    return repr(value) if isinstance(value, str) else str(value)
+    return repr(str(value)) if isinstance(value, str) else str(value)

@@ -8,10 +8,10 @@ import math
 import time
 from collections.abc import Generator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from core.model import Model
-from core.printing import summary
+from core.printing import Printable, summary
 from core.problem import as_count, as_number
 
 Status = Literal[
@@ -28,11 +28,11 @@ Status = Literal[
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class Step[M: Printable = Model]:
     """The model after t updates."""
 
     t: int
-    model: Model
+    model: M
 
     def __repr__(self) -> str:
         return summary(self, t=self.t, **self.model.figures(), **self._figures())
@@ -50,11 +50,11 @@ class Stop:
     message: str
 
 
-type Solver[S: Step] = Generator[S, None, Stop]
+type Solver[S: Step[Any]] = Generator[S, None, Stop]
 
 
 @dataclass(frozen=True)
-class Run[S: Step]:
+class Run[S: Step[Any]]:
     steps: tuple[S, ...]
     stop: Stop
 
@@ -66,7 +66,7 @@ class Run[S: Step]:
         return self.steps[-1]
 
 
-def record[S: Step](
+def record[S: Step[Any]](
     solver: Solver[S],
     *,
     max_steps: int,
@@ -88,7 +88,7 @@ def record[S: Step](
     earlier: list[S] = []
     stride = 1
 
-    def wanted(step: Step) -> bool:
+    def wanted(step: S) -> bool:
         return step.t < keep // 2 or step.t % stride == 0 or step.t == include
 
     last = next(solver)

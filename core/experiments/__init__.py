@@ -6,6 +6,7 @@ from core.experiments.duels import (
     pla_against_svm,
     pocket_against_last,
 )
+from core.experiments.grid_search import GridSearch, fold_numbers, grid_search
 from core.experiments.partial import Partial, finished
 from core.experiments.splits import RandomTargets, Split
 from core.experiments.updates import MarginSweep, UpdateCounts, margin_sweep, updates_over_orders
@@ -18,6 +19,7 @@ from core.experiments.validation import (
 )
 
 __all__ = [
+    "GridSearch",
     "MarginSweep",
     "Partial",
     "PlaAgainstSvm",
@@ -28,6 +30,8 @@ __all__ = [
     "UpdateCounts",
     "ValidationMap",
     "finished",
+    "fold_numbers",
+    "grid_search",
     "margin_sweep",
     "pla_against_svm",
     "pocket_against_last",

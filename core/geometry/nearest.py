@@ -102,9 +102,15 @@ class Rounded:
 
     def solve(self, members: list[int]) -> list[float]:
         self.members, m = members, len(members)
-        Q, R = np.linalg.qr(self.rows[members].T, mode="complete")
+        is_wide = len(self.plane) > 2 * m + 50  # then a square Q would be nearly all of the work
+        Q, R = np.linalg.qr(self.rows[members].T, mode="reduced" if is_wide else "complete")
         # Taken from Q and not from the weights, the plane is accurate however near the origin.
-        self.plane = Q[:, m:] @ -Q[-1, m:]
+        if is_wide:
+            plane = Q @ Q[-1]
+            plane[-1] -= 1
+            self.plane = plane - Q @ (plane @ Q)  # again, for the first one's rounding
+        else:
+            self.plane = Q[:, m:] @ -Q[-1, m:]
         return list(np.linalg.solve(R[:m], Q[-1, :m]).tolist())
 
     def violator(self) -> int | None:

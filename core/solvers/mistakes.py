@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.model import Model
+from core.printing import Printable
 from core.problem import Floats, Indices, InvalidInput, Mask, as_count
 from core.seeds import as_seed, random_stream
 from core.steps import Step, Stop, counted
@@ -47,7 +48,7 @@ EVERY_ROW = slice(None)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class MistakeStep(Step):
+class MistakeStep[M: Printable = Model](Step[M]):
     """An update on the point `index`, whose y·f(x) under the model `previous` was `score`.
 
     All three are None at the start.
@@ -55,7 +56,7 @@ class MistakeStep(Step):
 
     index: int | None
     score: float | None
-    previous: Model | None
+    previous: M | None
     _wrong: Wrong
 
     @property

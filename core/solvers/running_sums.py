@@ -3,10 +3,12 @@
 A score within that bound of 0 is 0, as on paper, so that a run makes the textbook's updates.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from core.kernels import DistanceKernel
-from core.problem import EPS, Floats
+from core.problem import EPS, Floats, Mask
 from core.rounding import snapped
 from core.solvers.gram import Gram
 
@@ -23,7 +25,7 @@ class WeightSum:
     def __init__(self, value: Floats, error: Floats, unit_error: Floats) -> None:
         self.value, self.error, self._unit_error = value, error, unit_error
         self._sizes = np.abs(value)
-        self._dot_error = error + len(value) * EPS * self._sizes
+        self.dot_error = error + len(value) * EPS * self._sizes
 
     @classmethod
     def starting_at(cls, start: Floats, bias: bool) -> WeightSum:
@@ -38,11 +40,18 @@ class WeightSum:
 
     def dot_each(self, points: Floats, sizes: Floats) -> Floats:
         """w̃·p for each row p. `sizes` is |points|, which the caller need only work out once."""
-        return snapped(points.dot(self.value), sizes.dot(self._dot_error))
+        return snapped(points.dot(self.value), sizes.dot(self.dot_error))
 
     def dot(self, point: Floats) -> float:
         product = float(point[None].dot(self.value)[0])
-        return product if abs(product) > np.abs(point).dot(self._dot_error) else 0.0
+        return product if abs(product) > np.abs(point).dot(self.dot_error) else 0.0
+
+
+def highest(sums: Sequence[WeightSum], points: Floats, sizes: Floats) -> Mask:
+    """For each w̃ (a row) and each point (a column), whether no other w̃ scores more on paper."""
+    scores = np.array([w.value for w in sums]) @ points.T
+    errors = np.array([w.dot_error for w in sums]) @ sizes.T
+    return np.asarray(scores + errors >= (scores - errors).max(axis=0))
 
 
 class KernelSums:

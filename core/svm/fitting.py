@@ -42,15 +42,21 @@ def fit_svm(
     λ = 0 is the hard margin, which raises NotSeparable if there is none. In place of λ, give
     scikit-learn's C = 1/(2nλ).
     """
-    if lam is None and C is not None:
-        n = len(labelled(X, y)[1])
-        lam, (low, high) = lambda_for(n, C), SOLVABLE_LAMBDAS
-        if not low <= lam <= high:
-            least, most = upper_bound(n, high), upper_bound(n, low)
-            raise InvalidInput(f"C must be between {least:g} and {most:g}, not {C:g}.")
-    elif lam is None or C is not None:
+    n = 0 if C is None else len(labelled(X, y)[1])
+    return next(lambda_path(X, y, [chosen_lambda(n, lam, C)], kernel))
+
+
+def chosen_lambda(n: int, lam: float | None, C: float | None) -> float:
+    """The λ that is given, or the one that C stands for on n points."""
+    if lam is not None and C is None:
+        return _as_lambda(lam)
+    if lam is not None or C is None:
         raise InvalidInput("Give either lam or C = 1/(2nλ). For the hard margin, give lam=0.")
-    return next(lambda_path(X, y, [lam], kernel))
+    lam, (low, high) = lambda_for(n, C), SOLVABLE_LAMBDAS
+    if not low <= lam <= high:
+        least, most = upper_bound(n, high), upper_bound(n, low)
+        raise InvalidInput(f"C must be between {least:g} and {most:g}, not {C:g}.")
+    return lam
 
 
 def lambda_path(

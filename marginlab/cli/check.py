@@ -41,7 +41,7 @@ def check(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> None:
             verdicts = list((_svm if options.model == "svm" else _perceptron)(options, data))
     except InvalidInput as error:
         parser.error(printable(str(error)))
-    notes = data_notes(data.training, None)
+    notes = data_notes(data.training)
     if options.json:
         print(*notes, sep="\n", file=sys.stderr)
         why = " ".join(verdict.why for verdict in verdicts)

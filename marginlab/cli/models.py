@@ -30,6 +30,7 @@ from marginlab.views.svm.advice import advice
 MOST_STEP_ROWS = 2000
 # For a run that has no bound, and may end all the same.
 UNBOUNDED_STEPS = 10_000
+NEEDS_SLACK = "A soft margin (--lambda or --C) always has a solution."
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,9 @@ class Outcome:
     fit: core.Fit | None = None
     exact: ExactFit | None = None
     unique: Uniqueness | None = None
+    # Of more than two classes, as the JSON has them
+    classifiers: list[dict[str, Any]] = field(default_factory=list)
+    confusion: dict[str, list[list[int]]] = field(default_factory=dict)
 
 
 def svm_setting(options: argparse.Namespace, X: Floats) -> tuple[float, core.Kernel]:
@@ -60,11 +64,10 @@ def svm_setting(options: argparse.Namespace, X: Floats) -> tuple[float, core.Ker
     return DEFAULT_LAMBDA if given is None else given / factor, kernel
 
 
-def fit_svm(options: argparse.Namespace, data: Data) -> Outcome:
-    X, y, notation = data.training.X, data.training.y, NOTATIONS[options.notation]
-    lam, kernel = svm_setting(options, X)
-    penalty = [f"λ = {notation.lam_factor * lam:.7g}", f"C = {upper_bound(len(y), lam):.7g}"]
-    setting = ", ".join(
+def svm_words(options: argparse.Namespace, n: int, lam: float, kernel: core.Kernel) -> str:
+    notation = NOTATIONS[options.notation]
+    penalty = [f"λ = {notation.lam_factor * lam:.7g}", f"C = {upper_bound(n, lam):.7g}"]
+    return ", ".join(
         [
             "SVM",
             *(penalty[notation.uses_C :] if lam else ["hard margin"]),
@@ -72,12 +75,17 @@ def fit_svm(options: argparse.Namespace, data: Data) -> Outcome:
             *(f"{name} = {getattr(kernel, name):g}" for name in kernel.parameters()),
         ]
     )
+
+
+def fit_svm(options: argparse.Namespace, data: Data) -> Outcome:
+    X, y = data.training.X, data.training.y
+    lam, kernel = svm_setting(options, X)
+    setting = svm_words(options, len(y), lam, kernel)
     with progress(lambda: f"Fitting the SVM to {len(y):,} points"):
         try:
             fit = core.fit_svm(X, y, lam, kernel=kernel)
         except core.NotSeparable as evidence:
-            remedy = "A soft margin (--lambda or --C) always has a solution."
-            return Outcome(setting, "not_separable", f"{_explain(evidence)} {remedy}")
+            return Outcome(setting, "not_separable", f"{_explain(evidence)} {NEEDS_SLACK}")
         model = core.without_noise(fit.model, X, fit.margins)
         figures = {
             "train_errors": int(misclassified(fit.margins, decision_noise(fit.margins)).sum()),

@@ -4,6 +4,7 @@ import argparse
 import csv
 
 from core.kernels import KERNELS, PARAMETERS, Kernel
+from core.multiclass import SCHEMES
 from core.notation import DEFAULT_NOTATION, NOTATIONS
 from core.problem import InvalidInput, as_count, as_number
 from core.solvers.epochs import AVERAGED_EPOCHS
@@ -14,7 +15,8 @@ DEFAULT_LAMBDA = 0.01
 DEFAULT_STEPS = {"pla": 1_000_000, "pocket": 1000, "averaged": 1_000_000}
 DEFAULT_ORDER = {"pla": "cyclic", "pocket": "random", "averaged": "cyclic"}
 
-_SVM_FLAGS = ("lambda", "C", "hard", "kernel", *PARAMETERS)
+_SVM_FLAGS = ("lambda", "C", "hard", "kernel", *PARAMETERS, "multiclass", "folds", "validation")
+_LISTS = ("lambda", "C", "gamma")
 _PERCEPTRON_FLAGS = (
     *("order", "sign0", "seed", "max_steps", "steps", "visits"),
     *("no_bias", "start", "rate", "first", "epochs"),
@@ -31,6 +33,16 @@ def add_model_flags(parser: argparse.ArgumentParser) -> None:
     _add_data_flags(parser)
     _add_svm_flags(parser)
     _add_perceptron_flags(parser)
+
+
+def add_fit_flags(parser: argparse.ArgumentParser) -> None:
+    """Those that `check` doesn't take."""
+    add = parser.add_argument_group("more than two classes").add_argument
+    add("--multiclass", choices=SCHEMES, help="one against one (default), or against the rest")
+    group = parser.add_argument_group("choosing among lists, as in --C 0.1,1,10 --gamma 0.5,2")
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--folds", type=int, metavar="K", help="by K stratified folds; K = n leaves one out")
+    add("--validation", metavar="FILE", help="by this file, or by its Xval and yval")
 
 
 def add_notation_flag(parser: argparse.ArgumentParser) -> None:
@@ -55,12 +67,12 @@ def _add_data_flags(parser: argparse.ArgumentParser) -> None:
         "--features",
         metavar="COL,COL",
         type=_column_list,
-        help="default: every other column of numbers, except row numbers and dates",
+        help="default: numbers and nominal attributes, except row numbers, names and dates",
     )
     add(
         "--positive",
         metavar="V",
-        help="the class that is +1; alone, it goes against the rest (default: the greater of two)",
+        help="the class that is +1; alone, it meets the rest (default: the greater of two)",
     )
     add("--negative", metavar="V", help="the class that is −1")
     add(
@@ -82,11 +94,11 @@ def _add_svm_flags(parser: argparse.ArgumentParser) -> None:
     add = group.add_mutually_exclusive_group().add_argument
     add(
         "--lambda",
-        type=number,
+        type=numbers,
         metavar="L",
         help=f"the penalty λ (default: {DEFAULT_LAMBDA}); with theta, its own λ, twice as large",
     )
-    add("--C", type=number, help="LIBSVM's and scikit-learn's C = 1/(2nλ)")
+    add("--C", type=numbers, help="LIBSVM's and scikit-learn's C = 1/(2nλ)")
     add("--hard", action="store_const", const=True, help="the hard margin")
     add = group.add_argument
     add("--kernel", choices=KERNELS, metavar="K", help=f"{', '.join(KERNELS)} (default: linear)")
@@ -97,7 +109,7 @@ def _add_svm_flags(parser: argparse.ArgumentParser) -> None:
             if key in kernel.parameters()
         )
         metavar = "R" if key == "coef0" else key[0].upper()
-        kind = int if parameter.whole else number
+        kind = int if parameter.whole else numbers if key == "gamma" else number
         add(f"--{key}", type=kind, metavar=metavar, help=f"default: {defaults}")
 
 
@@ -139,6 +151,10 @@ def number(text: str) -> float:
     return float(above) / float(below) if slash else float(above)
 
 
+def numbers(text: str) -> list[float]:
+    return [*map(number, text.split(","))]
+
+
 def _by_model(defaults: dict[str, str] | dict[str, int]) -> str:
     return "default: " + ", ".join(f"{value} for {model}" for model, value in defaults.items())
 
@@ -149,18 +165,25 @@ def _column_list(text: str) -> list[str]:
 
 
 def check_options(options: argparse.Namespace) -> None:
+    """Leaves each list in `options.lists`, and its first value under the flag's own name."""
     values = vars(options)
     is_svm = options.model == "svm"
     for name in _PERCEPTRON_FLAGS if is_svm else _SVM_FLAGS:
-        if values[name] is not None:
+        if values.get(name) is not None and not (name == "seed" and values.get("folds")):
             flag, owner = name.replace("_", "-"), "pla, pocket or averaged" if is_svm else "svm"
             raise InvalidInput(f"--{flag} needs --model {owner}, not {options.model}.")
+    options.lists = {name: values[name] for name in _LISTS if values[name]}
+    for name, listed in options.lists.items():
+        values[name] = listed[0]
+        if len(listed) > 1 and "folds" not in values:
+            raise InvalidInput(f"--{name} takes one number here, with a point for a decimal mark.")
     chosen_kernel(options)
-    if values["lambda"] is not None:
-        as_number(values["lambda"], "--lambda", low=0)
-    if options.C is not None:
-        as_number(options.C, "--C", low=0, strict=True)
-        as_number(1 / options.C, "1 divided by --C")
+    for lam in options.lists.get("lambda", ()):
+        as_number(lam, "--lambda", low=0)
+    for C in options.lists.get("C", ()):
+        as_number(1 / as_number(C, "--C", low=0, strict=True), "1 divided by --C")
+    if values.get("folds") is not None:
+        as_count(options.folds, "--folds", low=2)
     if options.max_steps is not None:
         as_count(options.max_steps, "--max-steps")
     for name in ("first", "epochs"):
@@ -170,5 +193,5 @@ def check_options(options: argparse.Namespace) -> None:
         as_number(options.rate, "--rate", low=0, strict=True)
     if options.encoding is not None:
         codec_name(options.encoding)
-    if options.file == options.test == "-":
-        raise InvalidInput("Only one of the two files can come from the standard input.")
+    if [options.file, options.test, values.get("validation")].count("-") > 1:
+        raise InvalidInput("Only one of the files can come from the standard input.")

@@ -1,13 +1,14 @@
 """What `marginlab fit` prints."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from core.notation import Notation
 from marginlab.cli.models import MOST_STEP_ROWS, Outcome
 from marginlab.exporting.spreadsheet import TraceRow
 from marginlab.reading import Selection
-from marginlab.reading.wording import listed, printable
+from marginlab.reading.wording import listed, printable, shortened
 from marginlab.views.svm.fractions import exact_parts, span
 
 _TITLES = {
@@ -43,24 +44,29 @@ def as_json(outcome: Outcome, training: Selection) -> dict[str, object]:
         "c": [*map(str, exact.c)],
     }
     result["unique"] = outcome.unique and outcome.unique._asdict()
+    result["classes"] = training.classes if len(training.classes) > 2 else None
+    result |= {"classifiers": outcome.classifiers or None, "confusion": outcome.confusion or None}
     return result if outcome.steps is None else result | {"steps": outcome.steps}
 
 
-def data_notes(training: Selection, test: Selection | None) -> list[str]:
+def data_notes(
+    training: Selection, test: Selection | None = None, validation: Selection | None = None
+) -> list[str]:
     """What was understood of the files."""
     notes = [*training.notes, training.census(), f"Features: {listed(training.features, 20)}."]
-    if test is not None:
-        notes += [f"Test file: {note}" for note in (*test.notes, test.census())]
+    for name, held in (("Test", test), ("Validation", validation)):
+        if held is not None:
+            notes += [f"{name} file: {note}" for note in (*held.notes, held.census())]
     return [printable(note) for note in notes]
 
 
 def summary(
     outcome: Outcome, training: Selection, test: Selection | None, notation: Notation
 ) -> Iterator[str]:
-    yield from data_notes(training, test)
     if outcome.steps:
         yield ""
         yield from _step_table(outcome.steps, notation)
+    yield from _many_classes(outcome, training.classes, notation)
     rows = {"Model": printable(outcome.setting), "Status": outcome.status}
     if (model := outcome.model) is not None:
         if model.w is not None:
@@ -84,6 +90,35 @@ def summary(
     yield from (f"{notation.spell(name):<17}{notation.spell(text)}" for name, text in rows.items())
     yield ""
     yield notation.spell(outcome.message)
+
+
+def _many_classes(outcome: Outcome, classes: Sequence[str], notation: Notation) -> Iterator[str]:
+    def cells(each: dict[str, Any]) -> dict[str, str]:
+        is_svm, (positive, negative) = "gap" in each, map(shortened, each["sides"])
+        row = {"+1": positive, "−1": negative} if is_svm else {"class": positive}
+        row |= {"support vectors": str(each["support_vectors"])} if is_svm else {}
+        row |= {notation.w: _vector(each["w"])} if 0 < len(each["w"] or ()) <= 10 else {}
+        return row | {notation.b: _number(notation.offset(each["b"]))}
+
+    if rows := [*map(cells, outcome.classifiers)]:
+        yield ""
+        yield from aligned([[*rows[0]], *([*row.values()] for row in rows)])
+    names = [*map(shortened, classes)]
+    for key, counts in outcome.confusion.items():
+        yield ""
+        source = "test" if key == "test" else "training"
+        yield f"The {source} points of each class (a row), by what they are called:"
+        yield from aligned(
+            [
+                ["", *names],
+                *([name, *map(str, row)] for name, row in zip(names, counts, strict=True)),
+            ]
+        )
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ("  ".join(map(str.rjust, row, widths, strict=True)) for row in rows)
 
 
 def _by_point(outcome: Outcome, notation: Notation) -> dict[str, str]:
@@ -111,15 +146,16 @@ def _not_unique(outcome: Outcome, notation: Notation) -> dict[str, str]:
 
 def _step_table(steps: list[TraceRow], notation: Notation) -> Iterator[str]:
     def title(key: str) -> str:
-        return notation.b if key == "b" else notation.w + key[1:] if key[1:].isdigit() else key
+        owner, bar, name = key.rpartition("_")
+        own = notation.b if name == "b" else notation.w + name[1:] if name[1:].isdigit() else name
+        return owner + bar + own
 
     def cell(key: str, value: float | str | None) -> str:
-        return _number(notation.offset(value) if key == "b" and isinstance(value, float) else value)
+        is_offset = key.rpartition("_")[2] == "b"
+        return _number(notation.offset(value) if is_offset and isinstance(value, float) else value)
 
     rows = [[*map(title, steps[0])], *([cell(*item) for item in step.items()] for step in steps)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        yield "  ".join(cell.rjust(width) for cell, width in zip(row, widths, strict=True))
+    yield from aligned(rows)
     if len(steps) == MOST_STEP_ROWS if "epoch" in steps[0] else steps[-1]["t"] != len(steps) - 1:
         yield f"The run is long, so only {len(steps):,} of its steps are listed."
 

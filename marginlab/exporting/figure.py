@@ -1,8 +1,12 @@
-"""The plane as a figure for slides and paper: filled circles are +1, and open squares −1."""
+"""The plane as a figure for slides and paper: filled circles are +1, and open squares −1.
+
+Further classes have their own shapes, filled and open in turn.
+"""
 
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -12,8 +16,10 @@ from core.problem import Floats
 from marginlab.exporting.contours import level_curves
 from marginlab.exporting.shapes import Disc, Drawing, Path, Shape, Words
 from marginlab.picture import marks
+from marginlab.picture.classes import SHAPES
 from marginlab.picture.marks import Mark, Pair
 from marginlab.picture.words import num
+from marginlab.scene.labels import class_indices
 from marginlab.scene.setup import Setup, Viewport
 from marginlab.views.answers import answer
 from marginlab.views.view import View
@@ -40,7 +46,7 @@ def page_figure(view: View[Any], setup: Setup, *, model: bool, numbers: bool) ->
         setup = replace(setup, scene=replace(setup.scene, hide=("model",), tab="points"))
     shown = answer(view, setup)
     drawn = [*shown.marks, *shown.frames[0].marks]
-    return figure(setup, drawn, shown.axes, shown.classes, numbers=numbers)
+    return figure(setup, drawn, shown.axes, shown.listed or shown.classes, numbers=numbers)
 
 
 def figure(
@@ -60,11 +66,13 @@ def figure(
     return sheet.drawing
 
 
-def _point(at: Pair, label: float, radius: float) -> Shape:
-    if label > 0:
-        return Disc(at, radius, fill=1)
-    corners = np.add(at, 0.9 * radius * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]))
-    return Path(corners.tolist(), max(0.6, radius / 3.6), fill=0)
+def _point(at: Pair, index: int, radius: float) -> Shape:
+    turn, shape = divmod(index, len(SHAPES))
+    fill = (1 - index % 2, 0.5)[turn % 2]
+    if not shape:
+        return Disc(at, radius, fill=fill)
+    corners = np.add(at, radius * np.array(SHAPES[shape]))
+    return Path(corners.tolist(), max(0.6, radius / 3.6), fill=fill)
 
 
 def _ticks(low: float, high: float, most: float) -> list[float]:
@@ -82,9 +90,9 @@ class _Sheet:
         height = round(width * (shape if 1 / 3 <= shape <= 3 else 0.75))
         self.scale = np.array([width / (right - left), -height / (top - bottom)])
         frame = (_LEFT, _TOP, _LEFT + width, _TOP + height)
-        title = f"{len(setup.y):,} points in two classes"
+        title = f"{len(setup.y):,} points in {'their' if setup.all_classes else 'two'} classes"
         self.drawing = Drawing(title, (frame[2] + 12, frame[3] + _BOTTOM), frame)
-        self.y, self.places = setup.y, self.pixels(setup.on_plane(setup.X))
+        self.y, self.places = class_indices(setup.y).tolist(), self.pixels(setup.on_plane(setup.X))
         self.radius = min(max(14 / max(len(self.y), 1) ** 0.27, 1.2), 5.5)
         self.labels: list[tuple[str, Pair]] = []
         self.on_points: list[Shape] = []
@@ -122,21 +130,32 @@ class _Sheet:
             Words((right, bottom + 35), axes[0], "end"),
             Words((left, top - 13), axes[1], "start"),
         ]
-        start = float(left + 6)
-        for label, name in zip((1, -1), classes, strict=True):
-            drawing.over.append(_point((start, bottom + 35), label, 5.5))
-            drawing.over.append(Words((start + 11, bottom + 35), name[:20], "start"))
-            start += 32 + 8 * len(name[:20])
+        start, line = left + 6, bottom + 35
+        for index, name in enumerate(name[:20] for name in classes):
+            if not name:
+                continue
+            # The first line ends at the axis's name, and the figure grows by any others.
+            room = right - 8 * len(axes[0]) * (line == bottom + 35)
+            if index and start + 8 * len(name) > room:
+                start, line = left + 6, line + 20
+                drawing.size = drawing.size[0], drawing.size[1] + 20
+            drawing.over.append(_point((start, line), index, 5.5))
+            drawing.over.append(Words((start + 11, line), name, "start"))
+            start += 32 + 8 * len(name)
 
     def add(self, mark: Mark) -> None:
         shapes = self.drawing.inside
         match mark:
-            case marks.Line() if ends := self._cut(mark.w, mark.b):
+            case marks.Line() if ends := self.pixels(self._ends(mark.w, mark.b)):
                 faint = mark.color == "muted" or (mark.alpha or 1) < 1
                 shapes.append(Path(ends, 0.75 * mark.width, 0.5 if faint else 1, mark.dash))
                 self._label(mark.label, np.add(ends[0], np.diff(ends, axis=0)[0] * mark.along))
             case marks.Field():
                 self._contours(mark)
+            case marks.Regions():
+                self._borders(mark)
+            case marks.Wedges():
+                self._wedges(mark)
             case marks.Polygon():
                 shapes.append(Path(self.pixels([*mark.xy, *mark.xy[:1]]), 1, 0.55))
             case marks.Segments():
@@ -148,8 +167,7 @@ class _Sheet:
             case marks.Arrow():
                 self._arrow(mark)
             case marks.Dots():
-                label = -1 if mark.square else 1
-                shapes += [_point(at, label, 1.2) for at in self.pixels(mark.xy)]
+                shapes += [_point(at, int(mark.square), 1.2) for at in self.pixels(mark.xy)]
             case marks.Note():
                 corner = self.drawing.frame[2], _TOP - 13
                 self.drawing.over.append(Words(corner, mark.text, "end", 13))
@@ -193,7 +211,7 @@ class _Sheet:
         if text and left <= x <= right and top <= y <= bottom:
             self.labels.append((text, (x, y)))
 
-    def _cut(self, w: Pair, b: float) -> list[Pair]:
+    def _ends(self, w: Pair, b: float) -> Floats:
         """The ends of the part of w·x = b that is in view, in the line's own direction."""
         left, right, bottom, top = self.view
         ring = np.array(
@@ -203,7 +221,7 @@ class _Sheet:
         (k,) = np.nonzero((heights[:-1] > 0) != (heights[1:] > 0))
         shares = heights[k] / (heights[k] - heights[k + 1])
         ends = ring[k] + shares[:, None] * (ring[k + 1] - ring[k])
-        return self.pixels(ends[np.argsort(ends @ (w[1], -w[0]))])
+        return np.asarray(ends[np.argsort(ends @ (w[1], -w[0]))])
 
     def _contours(self, field: marks.Field) -> None:
         values = field.values.reshape(-1, field.columns).astype(float)
@@ -214,6 +232,36 @@ class _Sheet:
             self.drawing.inside += [Path(c, 0.75 * contour.width, 1, contour.dash) for c in curves]
             if longest := max(curves, key=len, default=[]):
                 self._label(contour.label, longest[len(longest) // 2])
+
+    def _borders(self, regions: marks.Regions) -> None:
+        """A hatched region is outlined with dashes, and named."""
+        for owner, fill in enumerate(regions.fills):
+            if fill and regions.width:
+                line = marks.Contour(0, fill.color, regions.width, bool(fill.hatch), fill.label)
+                signed = np.where(regions.owners == owner, 1, -1) * np.maximum(
+                    regions.depths, 1e-30
+                )
+                self._contours(
+                    marks.Field(marks.float32(signed), regions.columns, regions.box, [line])
+                )
+
+    def _wedges(self, wedges: marks.Wedges) -> None:
+        """Where two classes score alike, as far as no third scores more."""
+        for one, other in combinations(wedges.values, 2):
+            *w, b = one - other
+            if len(ends := self._ends(marks.pair(w), b)) < 2:
+                continue
+            # Each class's lead over the two runs straight from one end to the other.
+            first, last = ends @ (wedges.values - one)[:, :2].T - (wedges.values - one)[:, 2]
+            third = ~((wedges.values == one).all(axis=1) | (wedges.values == other).all(axis=1))
+            if (third & (first > 0) & (last > 0)).any():
+                continue
+            rises, falls = third & (last > 0), third & (first > 0)
+            start = (first[falls] / (first - last)[falls]).max(initial=0)
+            stop = (first[rises] / (first - last)[rises]).min(initial=1)
+            if start < stop:
+                cut = ends[0] + np.outer([start, stop], ends[1] - ends[0])
+                self.drawing.inside.append(Path(self.pixels(cut), 2.25))
 
     def _arrow(self, arrow: marks.Arrow) -> None:
         start, end = np.array(self.pixels([arrow.start, arrow.end]))

@@ -46,11 +46,13 @@ def _text(what: str, page: str, setup: Setup, options: Mapping[str, object]) -> 
         return to_file(page, setup.scene).decode()
     view = VIEWS[page]
     setup = on_page(view, setup)
+    if what == "points" and (points := setup.every_point):
+        scene = setup.scene
+        unnamed = scene.class_count == 2 and "classes" not in scene.names
+        classes = ("+1", "-1") if unnamed else scene.class_names()
+        return points_csv(points.X, points.y, setup.features, classes).decode()
     if not len(setup.y):
         raise InvalidInput("There is nothing to export yet: place some points first.")
-    if what == "points":
-        classes = setup.names.get("classes", ("+1", "-1"))
-        return points_csv(setup.X, setup.y, setup.features, classes).decode()
     if what == "replay":
         return replay_page(page, setup, options.get("study"))
     if what == "figure":

@@ -1,7 +1,7 @@
 """Python that repeats the frame shown, with `core` and scikit-learn. It holds no user's text."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import Any
 
@@ -11,6 +11,7 @@ import core
 from core.solvers.mistakes import MistakeStep
 from core.solvers.perceptron import KeptStep
 from core.steps import Step
+from marginlab.scene.labels import class_labels
 from marginlab.scene.setup import Setup
 from marginlab.views.timeline import Call, Result, State
 from marginlab.views.view import NoRun, View
@@ -31,6 +32,8 @@ def python_code(view: View[Any], setup: Setup) -> str:
     except NoRun as obstacle:
         return _program(setup, obstacle.call, _refusal(obstacle.call))
     state = run.state_at(setup.scene.step)
+    if setup.all_classes:
+        return _program(setup, state.call, *_many_classes(setup, state))
     return _program(setup, state.call, _with_core(setup, state), _with_scikit_learn(setup, state))
 
 
@@ -58,7 +61,7 @@ def _module(named: Callable[..., object]) -> str:
 
 
 def _data(setup: Setup) -> str:
-    if setup.X.size > _MOST_NUMBERS_INLINE:
+    if in_file := setup.X.size > _MOST_NUMBERS_INLINE:
         source = "# Save the points first, with Share > Points (CSV).\n"
         source += (
             'rows = np.loadtxt("marginlab-points.csv", delimiter=",", skiprows=1, encoding="utf-8")'
@@ -67,6 +70,13 @@ def _data(setup: Setup) -> str:
         rows = "".join(f"    {row},\n" for row in setup.points.rows())
         source = f"rows = np.array([\n{rows}])"
     source += "\nX, y = rows[:, :-1], rows[:, -1]"
+    if setup.all_classes:
+        source += "\ny = np.where(y == -1, 1, y - 1).astype(int)  # the classes, counted from 0"
+    elif in_file and (sides := setup.sides):
+        positive, negative = class_labels(np.array([sides.positive, sides.negative or 0]))
+        if sides.negative is not None:
+            source += f"\nkept = np.isin(y, [{positive:g}, {negative:g}])\nX, y = X[kept], y[kept]"
+        source += f"\ny = np.where(y == {positive:g}, 1, -1)"
     if scaling := setup.standardizer:
         source += (
             "\n# These are standardised. For raw points Z, use model.decision((Z - mean) / scale)."
@@ -116,6 +126,28 @@ def _with_core(setup: Setup, state: State[Result]) -> str:
     return code
 
 
+def _many_classes(setup: Setup, state: State[Result]) -> tuple[str, str]:
+    """With `core`, and with scikit-learn."""
+    call, result = state.call, state.result
+    assert call
+    if not isinstance(result, core.MulticlassFit):
+        return (
+            f"run = core.record({_spelled(call)}, max_steps={state.t})\nmodel = run.last.model\n"
+            "print(run.stop.status, run.last.t, run.last.weights)",
+            "# scikit-learn's Perceptron trains each class against the rest, which is not this.",
+        )
+    errors = "({}.predict(X) != y).sum()".format
+    ours = f"fit = {_spelled(call)}\nmodel = fit.model\nprint(fit.status, {errors('model')})"
+    setting, peer = _svc_parts(setup, call, result.fits)
+    if not peer:
+        return ours, setting
+    if result.model.scheme == "ovr":
+        setting = f"from sklearn.multiclass import OneVsRestClassifier\n{setting}"
+        peer = f"OneVsRestClassifier({peer})"
+    lead = "# The same in scikit-learn, whose C is 1/(2 n lam)."
+    return ours, f"{lead}\n{setting}\npeer = {peer}.fit(X, y)\nprint({errors('peer')})"
+
+
 def _with_scikit_learn(setup: Setup, state: State[Result]) -> str:
     """Only where it gives the same model. Otherwise a comment says why it would not."""
     call, result = state.call, state.result
@@ -156,18 +188,26 @@ def _perceptron(setup: Setup, call: Call, updates: int) -> str:
 
 
 def _svc(setup: Setup, call: Call, fit: core.Fit) -> str:
+    setting, peer = _svc_parts(setup, call, [fit])
+    if not peer:
+        return setting
+    w = "peer.coef_[0], " if call.options["kernel"] == core.LINEAR else ""
+    return (
+        "# The same in scikit-learn, whose C is 1/(2 n lam) and whose intercept is -b.\n"
+        f"{setting}\npeer = {peer}.fit(X, y)\nprint({w}-peer.intercept_[0])"
+    )
+
+
+def _svc_parts(setup: Setup, call: Call, fits: Sequence[core.Fit]) -> tuple[str, str]:
+    """The lines that lead up to an SVC, and the SVC. Or else a comment on why not, and nothing."""
     kernel, lam = call.options["kernel"], call.options["lam"]
-    if fit.status != "optimal":
-        return "# No optimum is proved here, so scikit-learn's SVC would give another model."
-    if fit.c.sum() * kernel.diagonal(setup.X).max() > _SVC_REACH:
-        return "# scikit-learn's SVC is not accurate with numbers as large as this fit needs."
+    if any(fit.status != "optimal" for fit in fits):
+        return "# No optimum is proved here, so scikit-learn's SVC would give another model.", ""
+    if max(fit.c.sum() for fit in fits) * kernel.diagonal(setup.X).max() > _SVC_REACH:
+        return "# scikit-learn's SVC is not accurate with numbers as large as this fit needs.", ""
     named = _SVC_KERNELS.get(type(kernel), "kernel=kernel").format(k=kernel)
     C = f"C = {setup.scene.C or f'1 / (2 * len(y) * {lam})'}"
     if not lam:
-        C = f"C = 1e{math.ceil(math.log10(fit.c.max())) + 1}  # above every c, as for a hard margin"
-    w = "peer.coef_[0], " if kernel == core.LINEAR else ""
-    return (
-        "# The same in scikit-learn, whose C is 1/(2 n lam) and whose intercept is -b.\n"
-        f"from sklearn.svm import SVC\n\n{C}\npeer = SVC(C=C, {named}, tol=1e-6).fit(X, y)\n"
-        f"print({w}-peer.intercept_[0])"
-    )
+        power = math.ceil(math.log10(max(fit.c.max() for fit in fits))) + 1
+        C = f"C = 1e{power}  # above every c, as for a hard margin"
+    return f"from sklearn.svm import SVC\n\n{C}", f"SVC(C=C, {named}, tol=1e-6)"

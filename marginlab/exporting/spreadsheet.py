@@ -7,10 +7,12 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from core.model import Model
+from core.multiclass import MulticlassModel
 from core.problem import Floats
 from core.solvers.mistakes import MistakeStep
 from core.steps import Step
@@ -29,21 +31,23 @@ def table_csv(rows: Iterable[Iterable[Cell]]) -> bytes:
 
 
 def points_csv(X: Floats, y: Floats, features: Sequence[str], classes: Sequence[str]) -> bytes:
-    """Labels are written as ±1, and the header says which classes these are (+1 first)."""
-    positive, negative = map(partial(json.dumps, ensure_ascii=False), classes)
-    header = [*features, f"label (+1 = {positive}, -1 = {negative})"]
+    """Labels are written as +1, −1, 3, 4 and so on, and the header says which classes these are."""
+    labels = ["+1", "-1", *range(3, len(classes) + 1)]
+    names = map(partial(json.dumps, ensure_ascii=False), classes)
+    named = ", ".join(f"{label} = {name}" for label, name in zip(labels, names, strict=True))
+    header = [*features, f"label ({named})"]
     points = ([*x, int(label)] for x, label in zip(X.tolist(), y, strict=True))
     return table_csv([header, *points])
 
 
-def trace_rows(steps: Iterable[Step]) -> list[TraceRow]:
+def trace_rows(steps: Iterable[Step[Any]]) -> list[TraceRow]:
     """A row for each step of any solver, all with the same keys. Points are counted from 1."""
     rows = [trace_row(step) for step in steps]
     keys = dict.fromkeys(key for row in rows for key in row)
     return [{key: row.get(key) for key in keys} for row in rows]
 
 
-def trace_row(step: Step) -> TraceRow:
+def trace_row(step: Step[Any]) -> TraceRow:
     row: TraceRow = {"t": step.t}
     if isinstance(step, MistakeStep):
         row |= {"point": None if step.index is None else step.index + 1, "errors": step.errors}
@@ -55,11 +59,17 @@ def trace_row(step: Step) -> TraceRow:
         value = getattr(step, field.name)
         value = value.item() if isinstance(value, np.generic) else value
         if field.name not in ("index", "previous", "visit") and isinstance(value, int | Cell):
+            value = (
+                value + 1 if field.name in ("own", "rival") and isinstance(value, int) else value
+            )
             row[field.name] = None if isinstance(value, float) and math.isinf(value) else value
     return row | model_cells(step.model)
 
 
-def model_cells(model: Model) -> TraceRow:
+def model_cells(model: Model | MulticlassModel) -> TraceRow:
+    if isinstance(model, MulticlassModel):
+        each = enumerate(map(model_cells, model.models), 1)
+        return {f"class{k}_{name}": value for k, cells in each for name, value in cells.items()}
     weights = [] if model.w is None else model.w.tolist()
     return {**{f"w{number}": value for number, value in enumerate(weights, 1)}, "b": float(model.b)}
 

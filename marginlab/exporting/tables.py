@@ -10,6 +10,7 @@ from core.problem import InvalidInput
 from marginlab.exporting import latex
 from marginlab.picture.blocks import Table, TableColumn
 from marginlab.picture.words import num
+from marginlab.scene.labels import class_indices
 from marginlab.scene.setup import Setup
 from marginlab.views.answers import answer, study_of
 from marginlab.views.kernels.gram import MOST_AS_NUMBERS
@@ -58,5 +59,6 @@ def _columns(view: View[Any], setup: Setup) -> Sequence[TableColumn]:
         for name, values in zip(setup.features, setup.X.T.tolist(), strict=True)
     ]
     numbers = TableColumn("i", np.arange(len(setup.y)) + 1)
-    labels = TableColumn("y", setup.y > 0, ["−1", "+1"])
+    names = setup.names["classes"] if setup.all_classes else ["+1", "−1"]
+    labels = TableColumn("y", class_indices(setup.y), names)
     return [numbers, *coordinates, labels, *shown.frames[0].columns]

@@ -1,5 +1,6 @@
 """Every step of a page's run, as CSV."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -7,6 +8,7 @@ import core
 from core.solvers.perceptron import KeptStep
 from core.steps import Step
 from marginlab.exporting.spreadsheet import TraceRow, model_cells, table_csv, trace_row
+from marginlab.scene.labels import side_names
 from marginlab.scene.setup import Setup
 from marginlab.views.timeline import Result, State
 from marginlab.views.view import View
@@ -18,11 +20,35 @@ _MOST_ROWS = 100_000
 
 def trace_of(view: View[Any], setup: Setup) -> str:
     keep = min(_MOST_ROWS, _MOST_NUMBERS // len(setup.y))
-    rows = [
-        _row(setup, state) for state in view.run(replace(setup, whole=True, keep=keep)).traced()
-    ]
+    if setup.all_classes:  # each step has every class's weights
+        keep = min(
+            keep, max(16, _MOST_NUMBERS // 20 // (setup.X.shape[1] * setup.scene.class_count))
+        )
+    run = view.run(replace(setup, whole=True, keep=keep))
+    if isinstance(run.last, core.MulticlassFit):
+        rows = classifier_rows(run.last, setup.names["classes"])
+    elif setup.all_classes:
+        rows = [trace_row(state.result) for state in run.states]
+    else:
+        rows = [_row(setup, state) for state in run.traced()]
     header = list({name: None for row in rows for name in row})
     return table_csv([header, *([row.get(name) for name in header] for row in rows)]).decode()
+
+
+def classifier_rows(fit: core.MulticlassFit, names: Sequence[str]) -> list[TraceRow]:
+    """`names` are those of the class indices that the fit was given."""
+    return [
+        {
+            **dict(zip(("positive", "negative"), side_names(fit.model, sides, names), strict=True)),
+            "n": len(each.y),
+            "status": each.status,
+            "lambda": each.lam,
+            "gap": each.gap,
+            "support_vectors": len(each.support),
+            **model_cells(model),
+        }
+        for sides, each, model in zip(fit.model.sides, fit.fits, fit.model.models, strict=True)
+    ]
 
 
 def _row(setup: Setup, state: State[Result]) -> TraceRow:

@@ -16,6 +16,8 @@ from core.notation import Notation
 from core.rounding import snapped
 from core.solvers.perceptron import PocketStep
 from marginlab.scene.setup import Setup
+from marginlab.views.classes import scores as many
+from marginlab.views.classes.run import Roster, classes_run, model_of
 from marginlab.views.risk.scores import Scores
 from marginlab.views.runs import MAX_SECONDS, perceptron_call, pla_budget
 from marginlab.views.svm.numbers import SvmNumbers
@@ -111,6 +113,13 @@ class Measured:
         duel = finished(pla_against_svm(RandomTargets(), min(self.setup.scene.sample, 100), _DUELS))
         return 100 * duel.svm_wins / max(1, duel.contests)
 
+    @cached_property
+    def decided(self) -> tuple[many.Scores, many.Probe | None]:
+        """Of the Classes page, at the scene's step."""
+        setup = replace(self.setup, scene=replace(self.setup.scene, squeeze=0), all_classes=True)
+        model, roster = model_of(classes_run(setup).state_at(setup.scene.step)), Roster(setup)
+        return many.Scores(setup, roster, model), many.Probe.of(setup, roster, model)
+
     @property
     def negative_eigenvalues(self) -> int:
         return int((gram_eigenvalues(self.setup.X, self.setup.scene.svm_kernel) < 0).sum())
@@ -172,4 +181,15 @@ FACTS = {
     "baseline": Fact("majority baseline, %", lambda m: 100 * risk.majority_error(m.setup.y)),
     "negative_eigenvalues": Fact("negative eigenvalues", lambda m: m.negative_eigenvalues),
     "svm_wins": Fact(f"the SVM's wins over PLA in {_DUELS} runs, %", lambda m: m.svm_wins),
+    # The Classes page
+    "classes": Fact("classes", lambda m: len(m.decided[0].roster)),
+    "classifiers": Fact("classifiers", lambda m: len(m.decided[0].model.models)),
+    "class_errors": Fact("errors", lambda m: len(m.decided[0].mistakes)),
+    "tied": Fact(
+        "classes that lead at the probe", lambda m: m.decided[1].tied if m.decided[1] else math.nan
+    ),
+    "claims": Fact(
+        "classifiers that claim the probe",
+        lambda m: m.decided[1].claims if m.decided[1] else math.nan,
+    ),
 }

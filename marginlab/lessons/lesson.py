@@ -253,7 +253,7 @@ def _check_names(step: LessonStep) -> None:
 
 def _scene(query: Mapping[str, str], page: str) -> Scene:
     scene = from_link(query, VIEWS[page].example)
-    sizes = [2 * (scene.n or 0), *(part.X.size for part in (scene.points, scene.test) if part)]
+    sizes = [2 * (scene.n or 0), *(part.X.size for part in scene.point_sets)]
     if max(sizes) > MAX_NUMBERS:
         raise InvalidInput(f"A lesson's scene may have up to {MAX_NUMBERS // 2} points.")
     if max(scene.limit, scene.patience) > Scene.limit:

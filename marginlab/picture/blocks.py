@@ -1,6 +1,6 @@
 """What a tab can hold: charts, tables and text. web/parts/panel.js has a view for each kind."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,6 +26,14 @@ Panel = Sequence[Sequence[Block]]  # rows of blocks
 @dataclass(frozen=True)
 class Text(Block):
     html: str
+
+
+@dataclass(frozen=True)
+class Button(Block):
+    """It sets scene fields. None puts a field back to its default."""
+
+    label: str
+    set: Mapping[str, float | None]
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypedDict
 
-from core.problem import Floats
+from core.problem import Floats, Indices
 from marginlab.picture.blocks import Panel, Plotly, TableColumn
 from marginlab.picture.marks import Mark, Pair
 
@@ -42,12 +42,22 @@ class PointPick:
 
 
 @dataclass(frozen=True)
+class Options:
+    """What the control of an `Offer` lists: each value with its title, and which one holds."""
+
+    values: Sequence[str]
+    titles: Sequence[str]
+    chosen: str
+
+
+@dataclass(frozen=True)
 class Picture:
     frames: Sequence[Frame]
     marks: Sequence[Mark] = ()  # under every frame's own
     legend: str = ""
     panel: Panel = ()
     notes: Mapping[str, str] = field(default_factory=dict)  # HTML beside controls
+    options: Mapping[str, Options] = field(default_factory=dict)  # by the field's name
     pick: PointPick | None = None
     probe: str | None = None  # the scene field that the probe tool sets
     pace: float | None = None  # frames a second, if they aren't steps to be read one by one
@@ -72,6 +82,16 @@ class Kept:
 Moved = TypedDict("Moved", {"from": Floats, "positive": Pair, "negative": Pair})
 
 
+@dataclass(frozen=True)
+class Among:
+    """The points shown are two sides among the scene's classes. An edit goes back into those."""
+
+    all: Floats  # x₁, x₂ and y of each of the scene's points
+    places: Indices  # of those that are shown
+    labels: Pair  # what a point gets that is made +1, or −1
+    names: tuple[str, str]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Answer(Picture):
     """A picture, with what the stage needs to know of its run and its scene."""
@@ -84,10 +104,12 @@ class Answer(Picture):
     study: str | None  # changes whenever the open tab's study must start afresh
     locked: bool  # the points are a projection, so they can't be edited
     axes: tuple[str, str]
-    classes: tuple[str, str]
+    classes: Sequence[str]  # that a point can be given
+    listed: Sequence[str]  # the same on the plane, with nothing for one that is not to be listed
     points: Floats | None  # x₁, x₂ and y of each, unless the scene holds them as they are drawn
     kept: Kept
     moved: Moved | None
+    among: Among | None
     defaults: Mapping[str, float]  # for the fields whose default depends on the scene
 
 

@@ -105,6 +105,42 @@ class Field(Mark):
 
 
 @dataclass
+class Fill:
+    """A tint, or else hatching that rises (1) or falls (−1)."""
+
+    color: str
+    hatch: int = 0
+    label: str | None = None  # for a figure, which has no legend
+
+
+@dataclass
+class Regions(Mark):
+    """A grid as in `Field`, whose nodes have `owners`. Each has one of the `fills`, or none.
+
+    A node's depth falls to 0 at the border of its region, which places that between two nodes.
+    """
+
+    shows_with_one_feature = True
+
+    owners: NDArray[np.uint8]
+    depths: Float32s
+    columns: int
+    box: Viewport
+    fills: Sequence[Fill | None]
+    width: float  # of the borders
+
+
+@dataclass
+class Wedges(Mark):
+    """`values` holds w and b for each of the colours, which is where its w·x − b is the largest."""
+
+    shows_with_one_feature = True
+
+    values: Floats
+    colors: Sequence[str]
+
+
+@dataclass
 class Arrow(Mark):
     """The label stands `along` the arrow on one `side`, or past its tip if `along` is over 1."""
 
@@ -202,6 +238,15 @@ class Glow(Mark):
     shows_on_projection = True
     indices: Indices | Sequence[int]
     color: str
+
+
+@dataclass
+class Faded(Mark):
+    """Those of the user's points that play no part."""
+
+    shows_on_projection = True
+
+    indices: Indices
 
 
 @dataclass

@@ -5,6 +5,7 @@ In any HTML for the stage, $w$ or $c_i$ is a symbol, which `symbols.py` sets in 
 
 import math
 from collections.abc import Callable, Iterable
+from html import escape
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -111,6 +112,11 @@ def vector(values: ArrayLike, digits: int = 4) -> str:
     return f"({', '.join(entries if len(entries) < 6 else [*entries[:4], '…'])})"
 
 
+def as_text(text: str) -> str:
+    """A user's text as HTML, in which no dollar sign starts a symbol."""
+    return escape(text).replace("$", "&#36;")
+
+
 def tint(color: str, html: str) -> str:
     """In the colour of the thing on the plane that it stands for."""
     return f'<span class="tint" style="--tint:var(--{color})">{html}</span>'
@@ -131,7 +137,7 @@ def fact(name: str, value: str, share: float | None = None) -> str:
 
 
 def key(shape: str, color: str, text: str) -> str:
-    """An entry of a legend. The shapes are line, dash, ring, dot, cross and patch."""
+    """An entry of a legend. The shapes are line, dash, ring, dot, cross, patch and hatch."""
     return f'<span class="key {shape}" style="--tint:var(--{color})">{text}</span>'
 
 

@@ -14,7 +14,7 @@ from marginlab.reading.table import Column, Table
 from marginlab.scene.limits import check_size
 
 
-def select_arrays(X: Any, y: Any, positive: object = None, negative: object = None) -> Selection:
+def select_arrays(X: Any, y: Any, positive: Any = None, negative: Any = None) -> Selection:
     """`y` holds the labels, or names a column of a data frame. Without it, that is guessed."""
     columns = _columns(X)
     label, features = None, None
@@ -27,8 +27,8 @@ def select_arrays(X: Any, y: Any, positive: object = None, negative: object = No
         raise InvalidInput("The points need their labels: give y as well as X.")
     rows = np.arange(1, len(columns[0].numbers) + 1)
     table = Table(tuple(columns), rows, notes=(), unit="row", label=label)
-    sides = (None if name is None else str(name) for name in (positive, negative))
-    return select(table, Choices(None, features, *sides))
+    positive, negative = (None if name is None else str(name) for name in (positive, negative))
+    return select(table, Choices(None, features, positive, negative, all_classes=True))
 
 
 def _columns(X: Any) -> list[Column]:

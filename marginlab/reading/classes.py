@@ -3,7 +3,9 @@
 import math
 import unicodedata
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +13,7 @@ from core.problem import Indices
 from marginlab.reading.numerals import NO_LABEL, parse_number
 from marginlab.reading.polarity import PLAIN_SIGNS, polarity
 from marginlab.reading.table import Column, Table, number_text
+from marginlab.scene.labels import class_indices, class_labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,10 +23,13 @@ class Classes:
     respelled: tuple[tuple[str, str], ...] = ()  # other spellings, each with its class
 
     def find(self, name: str) -> int | None:
-        if name in self.names:
-            return self.names.index(name)
-        key = _key(name)
-        return next((index for index, own in enumerate(self.names) if _key(own) == key), None)
+        return self._indices.get(name, self._indices.get(_key(name)))
+
+    @cached_property
+    def _indices(self) -> dict[object, int]:
+        """By each name and by its key, for the first that has it."""
+        numbered = list(enumerate(self.names))[::-1]
+        return {spelling: index for index, name in numbered for spelling in (name, _key(name))}
 
 
 def find_classes(column: Column) -> Classes:
@@ -56,9 +62,16 @@ def find_classes(column: Column) -> Classes:
 def table_classes(table: Table, label: int) -> Classes:
     """The classes in a column. A file saved by the app names its own."""
     column = table.columns[label]
-    if table.classes and label == table.label and np.isin(column.numbers, (-1, 1)).all():
-        return Classes(table.classes[::-1], (column.numbers > 0).astype(np.intp))
-    return find_classes(column)
+    saved = table.classes if label == table.label else None
+    if not saved or not np.isin(column.numbers, class_labels(np.arange(len(saved)))).all():
+        return find_classes(column)
+    indices = class_indices(column.numbers)
+    return Classes(saved, indices) if len(saved) > 2 else Classes(saved[::-1], 1 - indices)
+
+
+def sorted_names(names: Iterable[str]) -> tuple[str, ...]:
+    """As LIBSVM's users have them: numbers by value, and then words by their characters."""
+    return tuple(sorted(names, key=lambda name: (_key(name)[0], name)))
 
 
 def folded(text: str) -> str:

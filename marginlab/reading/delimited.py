@@ -56,7 +56,7 @@ def _choose_separator(lines: Sequence[str]) -> str:
     return max(
         fitting,
         key=lambda separator: (
-            separator != " ",
+            separator != " " and (most > 0 or any(separator in line for line in sample)),
             sum(found[separator]),
             sum(separator in line for line in sample),
         ),

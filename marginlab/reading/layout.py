@@ -31,9 +31,7 @@ def find_layout(rows: list[Row], separator: str | None) -> Layout:
         check_shape(len(rows), 0)
     sample = [row for row in rows[:_SAMPLE] if any(map(is_meant_as_value, row.cells))]
     if not any(row.has_value for row in sample):
-        raise InvalidInput(
-            "The file has no rows of numbers. Each row needs a point's features and its label."
-        )
+        return _of_words(rows, separator)
     # Counted from the end, so that in a tie the data outvotes a title.
     usual = Counter(len(row.cells) for row in reversed(sample)).most_common(1)[0][0]
     regular = [row for row in sample if len(row.cells) == usual]
@@ -66,6 +64,26 @@ def find_layout(rows: list[Row], separator: str | None) -> Layout:
             raise InvalidInput(_ragged(row, width, separator))
     skipped = [row for row in rows[:start] if not header or row.line != header.line]
     return Layout(header, data, skipped + rows[end:], width)
+
+
+def _of_words(rows: list[Row], separator: str | None) -> Layout:
+    """With no number to go by, a table is rows of one width in which words come again."""
+    widths = Counter(len(row.cells) for row in reversed(rows[:_SAMPLE]) if row.filled > 1)
+    usual = max(widths, key=widths.__getitem__, default=0)
+    regular = [row for row in rows if len(row.cells) == usual and row.filled > 1]
+    width = max((row.filled for row in regular), default=0)
+    if not any(len({row.cells[k] for row in regular}) < len(regular) for k in range(width)):
+        raise InvalidInput(
+            "The file has no rows of numbers. Each row needs a point's features and its label."
+        )
+    start = rows.index(regular[0])
+    for row in rows[start:]:
+        if len(row.cells) < width or row.filled > width:
+            raise InvalidInput(_ragged(row, width, separator))
+    first, *below = rows[start:]
+    if all(occurs_nowhere(cell, k, below) for k, cell in enumerate(first.cells[:width])):
+        return Layout(first, below, rows[:start], width)
+    return Layout(None, rows[start:], rows[:start], width)
 
 
 def _numeric_columns(rows: list[Row], width: int) -> list[int]:

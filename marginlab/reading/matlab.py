@@ -5,6 +5,7 @@ import struct
 import subprocess
 import sys
 import zlib
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,15 @@ def read_matlab(data: bytes) -> Table:
         _check_unpacked_size(data)
     variables = _load(data)
     points, labels = _choose(variables)
+    held = _named(variables, "xval", "yval")
+    if not held or points in held:
+        return _table(variables, points, labels)
+    rest = {name: array for name, array in variables.items() if name not in held}
+    validation = _table({name: variables[name] for name in held}, *held)
+    return replace(_table(rest, points, labels), validation=validation)
+
+
+def _table(variables: Variables, points: str, labels: str | None) -> Table:
     notes = [f"Read the MATLAB variables {quoted(points)} and {quoted(labels or '')}."]
     if labels is None:
         notes = [f"Read the MATLAB variable {quoted(points)}."]
@@ -90,20 +100,30 @@ def _load(data: bytes) -> Variables:
     return dict(zip(map(str, names[1:]), values, strict=True))
 
 
+def _pairs(variables: Variables) -> list[tuple[str, str]]:
+    """Each matrix with each vector that could be its labels."""
+    vectors = [name for name, array in variables.items() if array.size == max(array.shape)]
+    return [
+        (points, labels)
+        for points, array in variables.items()
+        for labels in vectors
+        if array.dtype.kind != "U" and points != labels and variables[labels].size in array.shape
+    ]
+
+
+def _named(variables: Variables, *usual: str) -> tuple[str, str] | None:
+    pairs = _pairs(variables)
+    return next(
+        (p for p in pairs if tuple(n.casefold().replace("_", "") for n in p) == usual), None
+    )
+
+
 def _choose(variables: Variables) -> tuple[str, str | None]:
     """The names of the points and of their labels."""
+    if usual := _named(variables, "x", "y") or _named(variables, "xtrain", "ytrain"):
+        return usual
     numeric = [name for name, array in variables.items() if array.dtype.kind != "U"]
-    vectors = [name for name, array in variables.items() if array.size == max(array.shape)]
-    pairs = [
-        (points, labels)
-        for points in numeric
-        for labels in vectors
-        if points != labels and variables[labels].size in variables[points].shape
-    ]
-    for usual in (("x", "y"), ("xtrain", "ytrain")):
-        for pair in pairs:
-            if tuple(name.casefold().replace("_", "") for name in pair) == usual:
-                return pair
+    pairs = _pairs(variables)
     if len(pairs) == 1:
         return pairs[0]
     if len(variables) == len(numeric) == 1:

@@ -16,15 +16,25 @@ LABEL_NAMES = frozenset(
 )
 _IDENTIFIER = re.compile(r"(?i:(.*[ _.])?id)|.*[a-z](Id|ID)")
 _COUNTER = re.compile(r"#|index|idx|(row|obs)[ _.]?(names?|num|number)?|n[or]\.?|unnamed: 0", re.I)
+_NAME = re.compile(r"(.*[ _.-])?name|identif.*|instance", re.I)
 _DATE_NAME = re.compile(r"date|datum|fecha|date[ _]?time|time[ _]?stamp", re.I)
 _COORDINATE = re.compile(r"[xyz]_?[\d₁₂₃]*", re.I)
 _MOST_CLASSES = 30
 
 
+class ChoiceNeeded(InvalidInput):
+    """The table is sound, but the field `choice` of `Choices` can't be guessed."""
+
+    def __init__(self, message: str, choice: str) -> None:
+        super().__init__(message)
+        self.choice = choice
+
+
 def find_column(names: Sequence[str], wanted: str | int) -> int:
     if isinstance(wanted, str):
         for spelling in (str, lambda name: folded(name.replace("_", " "))):
-            found = [i for i, name in enumerate(names) if spelling(name) == spelling(wanted)]
+            spelled = spelling(wanted)
+            found = [i for i, name in enumerate(names) if spelling(name) == spelled]
             if len(found) > 1:
                 raise InvalidInput(
                     f"Columns {listed(i + 1 for i in found)} are all called {quoted(wanted)}. "
@@ -32,8 +42,8 @@ def find_column(names: Sequence[str], wanted: str | int) -> int:
                 )
             if found:
                 return found[0]
-    numbers = [str(number) for number in range(1, len(names) + 1)]
-    if str(wanted).strip() not in numbers:
+    number = str(wanted).strip()
+    if not re.fullmatch("[1-9][0-9]{0,8}", number) or int(number) > len(names):
         raise InvalidInput(
             f"There is no column {quoted(str(wanted))}. "
             f"The {len(names)} columns are {listed(map(quoted, names))}."
@@ -49,6 +59,13 @@ def choose_features(
     else:
         features = [find_column(names, column) for column in wanted]
     if not features:
+        words = [quoted(each) for each in unused_columns(table, [label]).get("Text", [])]
+        if wanted is None and words:
+            raise ChoiceNeeded(
+                "At least one column of numbers is needed beside the label, or else words that are "
+                f"chosen as features. These hold words: {listed(words)}.",
+                "features",
+            )
         raise InvalidInput("At least one column of numbers is needed beside the label.")
     if label in features:
         raise InvalidInput(f"{quoted(names[label])} is the label, so it can't be a feature too.")
@@ -94,16 +111,28 @@ def why_no_feature(table: Table, index: int) -> str | None:
     """What the column holds, if that keeps it from being guessed to be a feature."""
     if holds_dates(table, index):
         return "Dates or times"
-    if table.columns[index].is_text:
+    if (column := table.columns[index]).values:
+        return "Names or identifiers" if _holds_names(column) else None
+    if column.is_text:
         return "Text"
     return "Row numbers" if is_row_number(table, index) else None
+
+
+def _holds_names(column: Column) -> bool:
+    """Some files declare every animal's name as the values of a nominal attribute."""
+    cells = [cell for cell in column.cells or () if cell]
+    distinct = len(set(cells))
+    is_called_so = _IDENTIFIER.fullmatch(column.name) or _NAME.fullmatch(column.name)
+    is_many = distinct >= 10 or distinct == len(cells) >= 5
+    return 2 * distinct > len(cells) and bool(is_called_so or is_many)
 
 
 def unused_columns(table: Table, used: Sequence[int]) -> dict[str | None, list[str]]:
     """The names of the other columns, grouped by `why_no_feature`."""
     groups: dict[str | None, list[str]] = {}
+    taken = set(used)
     for index, column in enumerate(table.columns):
-        if index not in used:
+        if index not in taken:
             groups.setdefault(why_no_feature(table, index), []).append(column.name)
     return groups
 

@@ -3,14 +3,16 @@
 import json
 import re
 
-_SAVED_LABEL = re.compile(r'label \(\+1 = ("(?:[^"\\]|\\.)*"), -1 = ("(?:[^"\\]|\\.)*")\)')
+_NAME = r'"(?:[^"\\]|\\.)*"'
+_SAVED_LABEL = re.compile(rf"label \(\+1 = {_NAME}, -1 = {_NAME}(?:, \d+ = {_NAME})*\)")
 
 
-def saved_classes(heading: str) -> tuple[str, str] | None:
+def saved_classes(heading: str) -> tuple[str, ...] | None:
     """The classes in an exported label's heading, or None for any other heading."""
-    match = _SAVED_LABEL.fullmatch(heading)
+    if not _SAVED_LABEL.fullmatch(heading):
+        return None
     try:
-        return (json.loads(match[1]), json.loads(match[2])) if match else None
+        return tuple(map(json.loads, re.findall(_NAME, heading)))
     except ValueError:
         return None
 

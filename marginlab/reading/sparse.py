@@ -2,6 +2,7 @@
 
 import math
 import re
+from array import array
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -31,9 +32,9 @@ def is_sparse(lines: Sequence[str]) -> bool:
 def read_sparse(lines: Sequence[str]) -> Table:
     rows = list(islice(_content(lines), MAX_ROWS + 1))
     check_shape(len(rows), 0)
-    X = np.zeros((len(rows), MAX_FEATURES + 1))
+    # The table's width is known only at the end.
+    of_row, of_column, numbers = array("i"), array("i"), array("d")
     labels: list[str] = []
-    mentioned: set[int] = set()
     for row, (line, text) in enumerate(rows):
         label, *pairs = text.split()
         if ":" in label:
@@ -46,11 +47,15 @@ def read_sparse(lines: Sequence[str]) -> Table:
         values = dict(entries)
         if len(values) < len(entries):
             raise InvalidInput(f"Line {line} gives the same feature twice.")
-        X[row, list(values)] = list(values.values())
+        of_row.extend([row] * len(values))
+        of_column.extend(values)
+        numbers.extend(values.values())
         labels.append(label)
-        mentioned.update(values)
 
-    indices = range(min(mentioned | {1}), max(mentioned, default=0) + 1)
+    indices = range(int(0 not in of_column), max(of_column, default=0) + 1)
+    check_shape(len(rows), len(indices))
+    X = np.zeros((len(rows), indices.stop), order="F")
+    X[of_row, of_column] = numbers
     columns = [Column(f"x{index}", frozen(X)[:, index]) for index in indices]
     columns.append(read_column("label", labels, ".", is_named=True))
     return Table(
@@ -78,6 +83,6 @@ def _entry(pair: str, line: int) -> tuple[int, float]:
         raise InvalidInput(f"Line {line}: {quoted(pair)} isn't index:value with a finite value.")
     if (position := _INDICES.get(index.lstrip("0") or "0")) is None:
         raise InvalidInput(
-            f"Line {line}: {quoted(pair)} is past the limit of {MAX_FEATURES} features."
+            f"Line {line}: {quoted(pair)} is past the limit of {MAX_FEATURES:,} features."
         )
     return position, value

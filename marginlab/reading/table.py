@@ -7,10 +7,11 @@ from typing import Literal
 import numpy as np
 
 from core.problem import Floats, Indices, InvalidInput
-from marginlab.scene.limits import MAX_FEATURES, MAX_FILE_BYTES, MAX_ROWS
+from marginlab.scene.limits import MAX_CELLS, MAX_FEATURES, MAX_FILE_BYTES, MAX_ROWS
 
 # Room beside the features for the label, row numbers and text.
-MAX_COLUMNS = MAX_FEATURES + 20
+_SPARE_COLUMNS = 20
+MAX_COLUMNS = MAX_FEATURES + _SPARE_COLUMNS
 MAX_LINES = 2**20  # those of a full sheet in Excel
 
 # What most of a column's cells are; some may be broken or missing.
@@ -24,6 +25,7 @@ class Column:
     cells: Sequence[str] | None = None  # the text, kept only if `numbers` doesn't say it all
     kind: Kind = "number"
     is_named: bool = True
+    values: tuple[str, ...] | None = None  # as a nominal attribute declares them
 
     @property
     def is_text(self) -> bool:
@@ -44,8 +46,9 @@ class Table:
     notes: tuple[str, ...]
     unit: str = "line"  # what `lines` counts
     label: int | None = None  # the label's column, where the format fixes it
-    classes: tuple[str, str] | None = None  # the names of +1 and −1, in a file saved by the app
+    classes: tuple[str, ...] | None = None  # in a file saved by the app: of +1, −1, 3, 4…
     is_sparse: bool = False  # a feature that is never mentioned is 0
+    validation: Table | None = None  # further points, which the file marks as being for that
 
     def __post_init__(self) -> None:
         check_shape(len(self.lines), len(self.columns))
@@ -69,7 +72,12 @@ def check_shape(rows: int, columns: int) -> None:
         raise InvalidInput(f"The file has more rows than the limit of {MAX_ROWS:,}.")
     if columns > MAX_COLUMNS:
         raise InvalidInput(
-            f"The file has {columns:,} columns; the limit is {MAX_FEATURES} features."
+            f"The file has {columns:,} columns; the limit is {MAX_FEATURES:,} features."
+        )
+    if rows * (columns - _SPARE_COLUMNS) > MAX_CELLS:
+        raise InvalidInput(
+            f"The file has {rows:,} or more rows of {columns:,} columns; "
+            f"the limit is {MAX_CELLS:,} cells."
         )
 
 

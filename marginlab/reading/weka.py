@@ -50,7 +50,7 @@ def read_arff(lines: Sequence[str]) -> Table:
             words = _row_with_empty_cells(text, len(words), len(attributes), line)
         rows.append(words)
         row_lines.append(line)
-        check_shape(len(rows), 0)
+        check_shape(len(rows), len(attributes))
 
     by_column = zip(attributes, zip(*rows, strict=True), strict=False)
     columns = tuple(_column(attribute, words, row_lines) for attribute, words in by_column)
@@ -64,19 +64,19 @@ def read_arff(lines: Sequence[str]) -> Table:
 
 def _read_header(lines: Iterator[tuple[int, str]]) -> list[Attribute]:
     """The attributes. `lines` is left after @data."""
-    attributes: list[Attribute] = []
+    attributes: dict[str, Attribute] = {}
     for line, text in lines:
         if text.lstrip().casefold().startswith("@relation") or not (words := _words(text, line)):
             continue
         keyword = words[0].casefold()
         if keyword == "@data" and len(words) == 1:
-            return attributes
+            return list(attributes.values())
         if keyword != "@attribute" or len(words) < 3:
             raise _invalid(line, "expected @attribute with a name and a type, or @data alone")
         attribute = _attribute(_unquoted(words[1]), words[2:], line)
-        if any(other.name == attribute.name for other in attributes):
+        if attribute.name in attributes:
             raise _invalid(line, f"two attributes are called {quoted(attribute.name)}")
-        attributes.append(attribute)
+        attributes[attribute.name] = attribute
         check_shape(0, len(attributes))
     raise InvalidInput("The ARFF file has no @data line.")
 
@@ -138,14 +138,15 @@ def _column(attribute: Attribute, words: Sequence[str], lines: list[int]) -> Col
         numbers = frozen(parse_numbers(words, "."))
         return Column(name, numbers, words if np.isnan(numbers).any() else None)
     text_of = {word: "" if word == "?" else _unquoted(word) for word in dict.fromkeys(words)}
-    if values is not None:
-        allowed = {"", *map(_unquoted, values)}
+    declared = None if values is None else tuple(dict.fromkeys(map(_unquoted, values)))
+    if declared is not None:
+        allowed = {"", *declared}
         for word, text in text_of.items():
             if text not in allowed:
                 cause = f"{quoted(text)} isn't among the values of {quoted(name)}"
                 raise _invalid(lines[words.index(word)], cause)
     cells = [text_of[word] for word in words]
-    return Column(name, frozen(parse_numbers(cells, ".")), cells, kind)
+    return Column(name, frozen(parse_numbers(cells, ".")), cells, kind, values=declared)
 
 
 def _unquoted(word: str) -> str:

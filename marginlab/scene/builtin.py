@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from core.datasets import DATASETS
+from marginlab.scene.labels import class_labels
 from marginlab.scene.points import Points
 
 # Enough points to show each shape, for when no n is chosen. Links rely on these.
@@ -19,7 +20,7 @@ USUAL_SIZE = 100
 class Iris:
     title: str
     columns: tuple[str, ...]
-    classes: tuple[str, str]
+    classes: tuple[str, ...]
 
     @property
     def features(self) -> tuple[str, ...]:
@@ -28,14 +29,19 @@ class Iris:
     def points(self) -> Points:
         rows = [row for row in _iris_rows() if row["species"] in self.classes]
         X = np.array([[float(row[column]) for column in self.columns] for row in rows])
-        return Points.checked(X, np.array([row["species"] == self.classes[0] for row in rows]))
+        indices = np.array([self.classes.index(row["species"]) for row in rows])
+        return Points.checked(X, class_labels(indices))
 
 
 _SEPALS, _PETALS = ("sepal_length", "sepal_width"), ("petal_length", "petal_width")
+_SPECIES = ("setosa", "versicolor", "virginica")
 IRISES = {
     "iris": Iris("Iris petals", _PETALS, ("virginica", "versicolor")),
     "iris_sepals": Iris("Iris sepals", _SEPALS, ("versicolor", "setosa")),
     "iris_all": Iris("Iris, four features", _SEPALS + _PETALS, ("virginica", "versicolor")),
+    "species": Iris("3 species: petals", _PETALS, _SPECIES),
+    "species_sepals": Iris("3 species: sepals", _SEPALS, _SPECIES),
+    "species_all": Iris("3 species: whole", _SEPALS + _PETALS, _SPECIES),
 }
 TITLES = {name: dataset.title for name, dataset in DATASETS.items()} | {
     name: iris.title for name, iris in IRISES.items()

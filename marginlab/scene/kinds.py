@@ -102,12 +102,14 @@ class Numbers(Kind):
     fewest: int
     most: int
     whole: bool = False
+    positive: bool = field(default=False, kw_only=True)
 
     def check(self, value: object) -> tuple[float, ...]:
         if not isinstance(value, list | tuple) or not self.fewest <= len(value) <= self.most:
             span = self.most if self.fewest == self.most else f"up to {self.most:,}"
             _refuse(f"a list of {span} numbers", value)
         low, high = (0, 10**9) if self.whole else (-1e150, 1e150)
+        low, high = (1e-15, 1e15) if self.positive else (low, high)
         return tuple(_number(item, low, high, self.whole) for item in value)
 
     def from_text(self, text: str) -> object:
@@ -155,6 +157,11 @@ class Word(Kind):
         if not isinstance(value, str) or len(value) > self.most:
             _refuse(f"text of up to {self.most:,} characters", value)
         return value
+
+
+@dataclass(frozen=True)
+class Offer(Word):
+    """A choice among options that depend on the points, so that each answer lists them."""
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,8 @@ from core.problem import InvalidInput
 from marginlab.scene.changes import with_implied
 from marginlab.scene.table import FIELDS, Scene, naming
 
-VERSION = 1
+# Only a scene of more than two classes is written as the later version.
+TWO_CLASSES, MANY_CLASSES = 1, 2
 FILE_FORMAT = "marginlab-scene"
 # With the host and page, this stays under the 8 KB request line that nginx and Apache allow.
 MAX_LINK_LENGTH = 7_500
@@ -18,7 +19,7 @@ _MAX_NUMBERS_IN_LINK = 20_000
 
 def to_link(scene: Scene, *, with_step: bool = True) -> str | None:
     """The query that opens this scene, or None if it is too large for a link."""
-    if sum(part.X.size for part in (scene.points, scene.test) if part) > _MAX_NUMBERS_IN_LINK:
+    if sum(part.X.size for part in scene.point_sets) > _MAX_NUMBERS_IN_LINK:
         return None
     texts = {name: FIELDS[name].to_text(value) for name, value in scene.changes().items()}
     if not with_step:
@@ -27,7 +28,7 @@ def to_link(scene: Scene, *, with_step: bool = True) -> str | None:
         texts.pop("lam", None)
     if "map" in texts:  # which would imply its own
         texts = {"lift": scene.lift} | texts
-    link = urlencode({"v": VERSION, **texts}, safe=",")
+    link = urlencode({"v": _version(scene), **texts}, safe=",")
     return link if len(link) <= MAX_LINK_LENGTH else None
 
 
@@ -43,7 +44,8 @@ def from_link(query: Mapping[str, str], example: Mapping[str, object]) -> Scene:
     Unknown names are left alone, since chat and mail programs add their own to links.
     """
     query = {field_name(name): text for name, text in query.items()}
-    _check_version(query.get("v", str(VERSION)), "link")
+    _check_version(query.get("v", str(TWO_CLASSES)), "link")
+    query = _with_lists(query)
     values = {}
     for name in FIELDS.keys() & query.keys():
         with naming(name):
@@ -58,7 +60,12 @@ def from_link(query: Mapping[str, str], example: Mapping[str, object]) -> Scene:
 
 
 def to_file(page: str, scene: Scene) -> bytes:
-    document = {"format": FILE_FORMAT, "version": VERSION, "page": page, "scene": scene.to_json()}
+    document = {
+        "format": FILE_FORMAT,
+        "version": _version(scene),
+        "page": page,
+        "scene": scene.to_json(),
+    }
     return json.dumps(document, separators=(",", ":")).encode() + b"\n"
 
 
@@ -75,9 +82,22 @@ def from_file(text: str) -> tuple[str, Scene]:
     return str(document.get("page")), Scene.from_json(document.get("scene"))
 
 
+def _with_lists(query: Mapping[str, str]) -> dict[str, str]:
+    """As on the command line, C, λ and γ with folds are the values to choose among."""
+    lists = {"C": "c_values", "lam": "lam_values", "gamma": "gamma_values"}
+    if "folds" not in query or "v" in query:
+        return dict(query)
+    renamed = {lists.get(name, name): text for name, text in query.items()}
+    return {"tab": "choose"} | renamed
+
+
+def _version(scene: Scene) -> int:
+    return MANY_CLASSES if scene.class_count > 2 else TWO_CLASSES
+
+
 def _check_version(version: str, what: str) -> None:
-    if version != str(VERSION):
+    if version not in (str(TWO_CLASSES), str(MANY_CLASSES)):
         raise InvalidInput(
             f"The {what} has format version {version[:20]!r}, and this Marginlab reads "
-            f"version {VERSION}. A newer Marginlab may open it."
+            f"up to version {MANY_CLASSES}. A newer Marginlab may open it."
         )

@@ -3,6 +3,7 @@
 import base64
 import struct
 import zlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -10,7 +11,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from core.problem import Floats, InvalidInput, labelled
+from core.multiclass.model import MAX_CLASSES
+from core.problem import Floats, InvalidInput, as_points, frozen, labelled
+from marginlab.scene.labels import are_labels, class_indices, class_labels, padded
 from marginlab.scene.limits import check_size
 
 # Squares of coordinates must stay far from float64's overflow.
@@ -23,6 +26,8 @@ _DAMAGED = "The packed points are damaged or cut short."
 
 @dataclass(frozen=True, eq=False)
 class Points:
+    """`y` holds the labels of `labels.py`."""
+
     X: Floats
     y: Floats
 
@@ -31,14 +36,14 @@ class Points:
         if len(X) == 0:
             return cls(np.empty((0, 2)), np.empty(0))
         check_size(len(X), X.shape[1], kernel=False)
-        X, y = labelled(X, y)
+        X, y = as_points(X), frozen(np.array(y, dtype=np.float64))
         if np.abs(X).max() > MAX_COORDINATE:
             raise InvalidInput(f"A coordinate is larger than {MAX_COORDINATE:g}.")
         return cls(X, y)
 
     @classmethod
     def from_rows(cls, rows: list[Any]) -> Points:
-        """Points from rows of features, each followed by its label."""
+        """Points from rows of features, each followed by its label, which `relabelled` checks."""
         try:
             (width,) = set(map(list.__len__, rows)) or {3}
             # Twice as quick as np.array, which looks at every entry to find the shape.
@@ -52,6 +57,11 @@ class Points:
 
     def rows(self) -> list[list[float]]:
         return [[*x, int(label)] for x, label in zip(self.X.tolist(), self.y, strict=True)]
+
+    @property
+    def class_count(self) -> int:
+        """Up to the last class that has a point."""
+        return max(2, int(self.y.max(initial=0)))
 
     def __len__(self) -> int:
         return len(self.y)
@@ -76,7 +86,8 @@ class Points:
         # All first bytes, then all second bytes, and so on: the high ones compress to nothing.
         planes = values.reshape(-1, 1).view(np.uint8).T
         raw = _HEADER.pack(*self.X.shape, places) + np.packbits(self.y > 0).tobytes()
-        packed = zlib.compress(raw + planes.tobytes(), 3)
+        classes = class_indices(self.y).astype(np.uint8).tobytes() if self.class_count > 2 else b""
+        packed = zlib.compress(raw + planes.tobytes() + classes, 3)
         return base64.urlsafe_b64encode(packed).rstrip(b"=").decode()
 
     @classmethod
@@ -93,15 +104,42 @@ class Points:
         label_bytes = (n + 7) // 8
         size = label_bytes + n * d * dtype.itemsize
         try:
-            raw = np.frombuffer(inflater.decompress(inflater.unconsumed_tail, size + 1), np.uint8)
+            raw = np.frombuffer(
+                inflater.decompress(inflater.unconsumed_tail, size + n + 1), np.uint8
+            )
         except zlib.error:
             raise InvalidInput(_DAMAGED) from None
-        if len(raw) != size or not inflater.eof or d == 0:
+        if len(raw) not in (size, size + n) or not inflater.eof or d == 0:
             raise InvalidInput(_DAMAGED)
-        planes = raw[label_bytes:].reshape(dtype.itemsize, n * d)
+        planes = raw[label_bytes:size].reshape(dtype.itemsize, n * d)
         values = np.ascontiguousarray(planes.T).view(dtype).reshape(d, n).T
         X = values if places == _AS_FLOAT64 else values / 10.0**places
-        return cls.checked(X, np.unpackbits(raw[:label_bytes], count=n))
+        indices = raw[size:] if len(raw) > size else 1 - np.unpackbits(raw[:label_bytes], count=n)
+        return cls.checked(X, class_labels(indices.astype(np.intp)))
+
+
+def relabelled(parts: Mapping[str, Points]) -> dict[str, Any]:
+    """A scene's sets of points with proper labels, and names for `classes` if those were others.
+
+    Two classes may be typed as 0 and 1, and any classes as whole numbers.
+    """
+    if all(are_labels(part.y) for part in parts.values()):
+        return {}
+    if all({*part.y.tolist()} <= {0, 1} or (np.abs(part.y) == 1).all() for part in parts.values()):
+        return {name: Points(*labelled(part.X, part.y)) for name, part in parts.items() if part}
+    typed = np.unique(np.concatenate([part.y for part in parts.values()]))
+    if len(typed) > MAX_CLASSES or not (np.abs(typed) < 1e9).all() or (typed % 1).any():
+        found = ", ".join(f"{label:g}" for label in typed[:5])
+        raise InvalidInput(
+            f"Labels must be −1 and +1, or whole numbers for up to {MAX_CLASSES} classes, "
+            f"but there are: {found}."
+        )
+    order = np.arange(len(typed))[:: -1 if len(typed) == 2 else 1]  # of two, the greater is +1
+    names = padded([f"{label + 0:.0f}" for label in typed[order]], 2)
+    return {"classes": names} | {
+        name: Points(part.X, frozen(class_labels(order[typed.searchsorted(part.y)])))
+        for name, part in parts.items()
+    }
 
 
 def _decimal_places(X: Floats) -> int:

@@ -10,12 +10,15 @@ import numpy as np
 
 import core
 from core.datasets import DATASETS, Distribution, distribution, make_dataset
+from core.geometry.principal import principal_axes
 from core.notation import DEFAULT_NOTATION, NOTATIONS, Notation
 from core.objective import lambda_for
-from core.problem import Floats
+from core.problem import Floats, Indices
 from core.scaling import Standardizer
 from marginlab.scene.builtin import IRISES, USUAL_SIZE, USUAL_SIZES
+from marginlab.scene.labels import class_indices
 from marginlab.scene.points import Points
+from marginlab.scene.sides import ChosenSides
 from marginlab.scene.table import LAMBDA_SLIDER, Scene
 
 Viewport = tuple[float, ...]  # left, right, bottom, top
@@ -32,6 +35,8 @@ class Setup:
     reach: Viewport | None = None
     # How many steps of a run to keep, if not as many as the page would play.
     keep: int | None = None
+    # The page takes every class. Any other sees the points of two sides, labelled ±1.
+    all_classes: bool = False
 
     @property
     def wants_only_the_end(self) -> bool:
@@ -79,8 +84,8 @@ class Setup:
         return options
 
     @cached_property
-    def unmoved(self) -> Points:
-        """The points before Squeeze and Shift."""
+    def given(self) -> Points:
+        """The scene's points of every class, before Squeeze and Shift."""
         scene = self.scene
         if scene.points is not None:
             return scene.points
@@ -90,13 +95,35 @@ class Setup:
         return Points(*make_dataset(scene.dataset, n, scene.noise, scene.margin, scene.seed))
 
     @cached_property
+    def sides(self) -> ChosenSides | None:
+        return None if self.all_classes else ChosenSides.of(self.scene)
+
+    @cached_property
+    def unmoved(self) -> Points:
+        """The page's points before Squeeze and Shift."""
+        return self._on_sides(self.given)
+
+    @cached_property
+    def every_point(self) -> Points:
+        """The page's points and those that it leaves out, each in its own class."""
+        if not self.sides:
+            return self.points
+        X = self.given.X + self.scene.shift
+        X[self.sides.signs(self.given.y) != 0] = self.X
+        return Points(X, self.given.y)
+
+    @cached_property
     def points(self) -> Points:
         return self._moved(self.unmoved)
 
     @cached_property
     def test(self) -> Points | None:
         """The test set, moved as the training points are."""
-        return self._moved(self.scene.test) if self.scene.test else None
+        return self._held_out(self.scene.test)
+
+    @cached_property
+    def validation(self) -> Points | None:
+        return self._held_out(self.scene.validation)
 
     @cached_property
     def gap(self) -> Floats:
@@ -142,17 +169,21 @@ class Setup:
         return self.points.y
 
     @property
+    def targets(self) -> Floats | Indices:
+        """The labels as `core` is given them: ±1, or each class's index from 0."""
+        return class_indices(self.y) if self.all_classes else self.y
+
+    @property
     def flat(self) -> bool:
         """The points lie in the plane itself, so a model can be drawn on it."""
         return bool(self.X.shape[1] == 2)
 
     @property
     def names(self) -> dict[str, tuple[str, ...]]:
-        """The scene fields that name the features and classes, where they have names."""
-        iris = IRISES.get(self.scene.dataset) if self.scene.points is None else None
-        source = iris or self.scene
-        names = {"features": source.features, "classes": source.classes}
-        return {field: value for field, value in names.items() if value}
+        """The names of the page's features and classes, where they have any."""
+        if self.all_classes:
+            return self.scene.names | {"classes": self.scene.class_names()}
+        return self.scene.names | ({"classes": self.sides.names} if self.sides else {})
 
     @property
     def features(self) -> tuple[str, ...]:
@@ -163,7 +194,7 @@ class Setup:
     def distribution(self) -> Distribution | None:
         """Where the points come from, if they are a generated set that nobody has edited."""
         scene = self.scene
-        if self.scene.points is not None or self.is_moved or scene.dataset not in DATASETS:
+        if scene.points is not None or self.is_moved or self.sides or scene.dataset not in DATASETS:
             return None
         return distribution(scene.dataset, scene.noise, scene.margin, scene.seed)
 
@@ -171,18 +202,21 @@ class Setup:
         """Where these points are drawn: beyond two features, along the two principal axes."""
         if Z.shape[1] <= 2:
             return Z if self.flat else np.column_stack([Z, np.zeros(len(Z))])
-        return np.asarray((Z - self.X.mean(axis=0)) @ self._principal_axes)
+        return np.asarray((Z - self.every_point.X.mean(axis=0)) @ self._principal_axes)
 
     @cached_property
     def _principal_axes(self) -> Floats:
-        centred = self.X - self.X.mean(axis=0)
-        axes = np.linalg.eigh(centred.T @ centred).eigenvectors[:, :-3:-1]
-        # An eigenvector's sign is arbitrary, and a link should look the same everywhere.
-        return np.asarray(axes * np.sign(axes[np.abs(axes).argmax(axis=0), [0, 1]]))
+        return principal_axes(self.every_point.X)
 
     @property
     def is_moved(self) -> bool:
         return bool(self.scene.squeeze or self.scene.shift)
+
+    def _on_sides(self, points: Points) -> Points:
+        return self.sides.among(points) if self.sides else points
+
+    def _held_out(self, points: Points | None) -> Points | None:
+        return (points and self._moved(self._on_sides(points))) or None
 
     def _moved(self, points: Points) -> Points:
         if not self.is_moved or not len(points):

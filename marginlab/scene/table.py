@@ -12,19 +12,32 @@ from typing import TYPE_CHECKING, Any
 from core.datasets import DATASETS, MARGIN_RANGE, NOISE_RANGE
 from core.features import FEATURE_MAPS
 from core.kernels import KERNELS, PARAMETERS, Kernel
+from core.multiclass.model import MAX_CLASSES, SCHEMES
 from core.notation import NOTATIONS
 from core.problem import InvalidInput
 from core.solvers.mistakes import CYCLES, MAX_EPOCHS, ORDERS, SIGN_RULES
-from marginlab.scene.builtin import TITLES
-from marginlab.scene.kinds import Choice, Kind, Names, Number, Numbers, PointSet, Switch, Word
+from marginlab.scene.builtin import IRISES, TITLES
+from marginlab.scene.kinds import (
+    Choice,
+    Kind,
+    Names,
+    Number,
+    Numbers,
+    Offer,
+    PointSet,
+    Switch,
+    Word,
+)
+from marginlab.scene.labels import padded
 from marginlab.scene.limits import MAX_FEATURES, MAX_ROWS
-from marginlab.scene.points import Points
+from marginlab.scene.points import Points, relabelled
 from marginlab.scene.solvers import SOLVERS, SWEEP
 
 LAMBDA_SLIDER = (1e-6, 100.0)
 MAX_SEED = 2**32 - 1
 MAX_UPDATES = 1_000_000
 OWN_MAP = "own"
+POINT_SETS = ("points", "test", "validation")
 
 
 def _field(default: object, kind: Kind) -> Any:
@@ -40,12 +53,26 @@ def _answer(label: str, example: str, most: int, **more: Any) -> Any:
     return _field("", Word(label, most, example=example, role="look", names_points=True, **more))
 
 
+def _kernels_with(parameter: str) -> tuple[str, ...]:
+    return tuple(key for key, kernel in KERNELS.items() if parameter in kernel.parameters())
+
+
+def _side(label: str) -> Any:
+    # Another pair numbers the points anew.
+    resets = ("gap", "picks", "kernel_picks", "pair", "outlier", "my_c", "my_counts")
+    return _field("", Offer(label, role="data", resets=resets))
+
+
+def _values(label: str, example: str, **more: Any) -> Any:
+    return _field((), Numbers(label, 0, 50, positive=True, example=example, role="look", **more))
+
+
 def _kernel_parameter(name: str, help: str = "") -> Any:
     """Its default is that of the first kernel that has it."""
     known = PARAMETERS[name]
     slider = (known.low, known.high)
     low, high = slider if known.whole else (1e-15, 1e15) if known.log else (-1e6, 1e6)
-    users = tuple(key for key, kernel in KERNELS.items() if name in kernel.parameters())
+    users = _kernels_with(name)
     when = {"kernel": users}
     kind = Number(known.symbol, low, high, known.whole, slider, known.log, help=help, when=when)
     return _field(getattr(KERNELS[users[0]], name), kind)
@@ -79,6 +106,10 @@ class Scene(_AddedParameters):
         "Shift", 0, 1000, slider=(0, 20), role="data", resets=("view",),
         carries=("separator", "hand", "probe"),
         help="Adds this to every coordinate, which carries the points away from the origin"))
+
+    # Which of more than two classes a page with two of them shows, by name.
+    positive: str = _side("Class +1")
+    negative: str = _side("against")
 
     # The perceptron
     order: str = _field("cyclic", Choice("Order", ORDERS, help="Which mistake is corrected next"))
@@ -160,6 +191,20 @@ class Scene(_AddedParameters):
     show_test: bool = _field(False, Switch("Test points", role="look"))
     runs: int = _field(1000, Number("Runs", 10, 100_000, True, role="look"))
 
+    # Many classes
+    multiclass: str = _field("ovo", Choice("Method", SCHEMES | {"perceptron": "Perceptron"}))
+    classifier: str = _field("", Offer("Show", role="look"))
+
+    # Choosing C and γ
+    c_values: tuple[float, ...] = _values(
+        "Try $C$ =", "0.01, 0.1, 1, 10, 100", resets=("lam_values",))
+    lam_values: tuple[float, ...] = _values("or $λ$ =", "", resets=("c_values",))
+    gamma_values: tuple[float, ...] = _values(
+        "Try $γ$ =", "0.01, 0.1, 1, 10", when={"kernel": _kernels_with("gamma")})
+    folds: int | None = _field(None, Number(
+        "Folds", 2, MAX_ROWS, True, role="look", example="auto",
+        help="As many as there are points leaves one out. Empty, it is 5, or the validation file"))
+
     # A student's answer, as it was typed: its digits tell how it was rounded.
     my_w: str = _answer("$w$ =", "$w_1$, $w_2$", 5000, resets=("hand",))
     my_b: str = _answer("$b$ =", "", 400, resets=("hand",))
@@ -183,12 +228,14 @@ class Scene(_AddedParameters):
 
     # The points come last, where their checksum exposes a link that was cut short.
     features: tuple[str, ...] = _field((), Names("Features", MAX_FEATURES, role="data"))
-    classes: tuple[str, ...] = _field((), Names("Classes", 2, role="data"))
+    classes: tuple[str, ...] = _field((), Names("Classes", MAX_CLASSES, role="data"))
     standardized: bool = _field(False, Switch("Standardised", role="data"))
     # What standardising took from each feature, and then divided it by.
     means: tuple[float, ...] = _field((), Numbers("Means", 0, MAX_FEATURES, role="data"))
     deviations: tuple[float, ...] = _field((), Numbers("Deviations", 0, MAX_FEATURES, role="data"))
     test: Points | None = _field(None, PointSet("Test points", editable=False, role="data"))
+    validation: Points | None = _field(None, PointSet(
+        "Validation points", editable=False, role="data"))
     points: Points | None = _field(None, PointSet("Points", editable=True, role="data"))
     # fmt: on
 
@@ -196,8 +243,11 @@ class Scene(_AddedParameters):
         d = 2 if self.points is None else self.points.X.shape[1]
         if self.view and not (self.view[0] < self.view[1] and self.view[2] < self.view[3]):
             raise InvalidInput("The view must be left, right, bottom, top, with room between.")
-        if self.test and self.test.X.shape[1] != d:
-            raise InvalidInput(f"The test points must have {d} features, as the others do.")
+        for name, held in (("test", self.test), ("validation", self.validation)):
+            if held and held.X.shape[1] != d:
+                raise InvalidInput(f"The {name} points must have {d} features, as the others do.")
+        for side in (self.positive, self.negative):
+            self.class_called(side)
         if len(self.features) not in (0, d) or len(self.classes) == 1:
             raise InvalidInput(f"There must be names for all {d} features, and for both classes.")
         if {len(self.means), len(self.deviations)} not in ({0}, {d}) or 0 in self.deviations:
@@ -214,7 +264,10 @@ class Scene(_AddedParameters):
             if value is not None:
                 with naming(name):
                     checked[name] = FIELDS[name].check(value)
-        return cls(**checked)
+        proper = relabelled({name: checked[name] for name in POINT_SETS if name in checked})
+        if checked.get("classes"):
+            proper.pop("classes", None)
+        return cls(**checked | proper)
 
     def to_json(self) -> dict[str, object]:
         return {name: FIELDS[name].to_json(value) for name, value in self.changes().items()}
@@ -225,6 +278,37 @@ class Scene(_AddedParameters):
         if self.points is None:
             return {"dataset": self.dataset} | changed
         return {name: value for name, value in changed.items() if FIELDS[name].role != "recipe"}
+
+    @property
+    def names(self) -> dict[str, tuple[str, ...]]:
+        """The fields that name the features and classes, where they have names."""
+        source = (IRISES.get(self.dataset) if self.points is None else None) or self
+        names = {"features": source.features, "classes": source.classes}
+        return {field: value for field, value in names.items() if value}
+
+    @property
+    def point_sets(self) -> list[Points]:
+        return [part for name in POINT_SETS if (part := getattr(self, name))]
+
+    @property
+    def class_count(self) -> int:
+        counts = (part.class_count for part in self.point_sets)
+        return max(2, len(self.names.get("classes", ())), *counts)
+
+    def class_names(self, at_least: int = 0) -> tuple[str, ...]:
+        return padded(self.names.get("classes", ()), max(self.class_count, at_least))
+
+    def class_called(self, name: str) -> int | None:
+        """The index of the class with this name, in any letter case. None if it is empty."""
+        if not name:
+            return None
+        # A class is still there when its last point is erased.
+        names = self.class_names(MAX_CLASSES)
+        for spelling in (str, str.casefold):
+            if spelling(name) in (spelled := [*map(spelling, names)]):
+                return spelled.index(spelling(name))
+        known = ", ".join(names[: min(self.class_count, 10)])
+        raise InvalidInput(f"There is no class {name[:40]!r}. The classes are {known}.")
 
     @property
     def svm_kernel(self) -> Kernel:

@@ -46,14 +46,12 @@ class Fields:
         self, name: str, label: str, options: Mapping[int, str], default: list[int]
     ) -> list[int]:
         chosen = self.choices.get(name)
-        value = (
-            [each for each in options if each in chosen] if isinstance(chosen, list) else default
-        )
+        value = sorted(options.keys() & chosen) if isinstance(chosen, list) else default
         self.shown.append(Field("checkboxes", name, label, value, list(options.items())))
         return value
 
-    def checkbox(self, name: str, label: str, hint: str) -> bool:
-        value = self.choices.get(name) is True
+    def checkbox(self, name: str, label: str, hint: str, default: bool = False) -> bool:
+        value = self.choices.get(name, default) is True
         self.shown.append(Field("checkbox", name, label, value, hint=hint))
         return value
 

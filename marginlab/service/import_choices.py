@@ -1,11 +1,12 @@
 """What the import dialog asks about a table. Columns go by their number from 1."""
 
+from core.multiclass.model import MAX_CLASSES
 from core.problem import InvalidInput
 from marginlab.reading import Table
 from marginlab.reading.classes import table_classes
 from marginlab.reading.roles import guess_features, guess_label
-from marginlab.reading.selection import THE_REST
 from marginlab.reading.wording import shortened
+from marginlab.scene.labels import THE_REST
 from marginlab.service.fields import Fields
 
 _MOST_CLASSES = 200
@@ -59,10 +60,14 @@ def ask_classes(fields: Fields, table: Table, label: int) -> tuple[str | None, s
         )
     if len(set(names)) < 2:
         return None, None
-    options = {name: shortened(name) for name in names}
-    positive = fields.one_of("positive", "Class +1", options, names[1 if len(names) == 2 else 0])
+    options: dict[str | None, str] = {name: shortened(name) for name in names}
+    usual: str | None = names[1 if len(names) == 2 else 0]
+    if 2 < len(names) <= MAX_CLASSES:
+        options, usual = {None: f"(keep all {len(names)} classes)"} | options, None
+    if (positive := fields.one_of("positive", "Class +1", options, usual)) is None:
+        return None, None
     others: dict[str | None, str] = {None: f"({THE_REST})"} if len(names) > 2 else {}
-    others |= {name: text for name, text in options.items() if name != positive}
+    others |= {name: text for name, text in options.items() if name not in (None, positive)}
     return positive, fields.one_of("negative", "Class −1", others, next(iter(others)))
 
 
@@ -71,16 +76,18 @@ def ask_features(fields: Fields, table: Table, label: int) -> tuple[list[int], s
     options = {
         number: title
         for number, title in column_titles(table).items()
-        if number != label and not table.columns[number - 1].is_text
+        if number != label and table.columns[number - 1].kind != "date"
     }
+    numbers = {n: title for n, title in options.items() if not table.columns[n - 1].is_text}
     usual = [index + 1 for index in guess_features(table, label - 1)]
     # All of them, as `marginlab fit` takes: two would silently change a homework's answer.
-    way = "two" if len(usual) == 2 else "all"
-    if len(options) > 2:
+    way = "two" if len(usual) == 2 and numbers.keys() >= set(usual) else "all"
+    if len(options) > 2 and len(numbers) > 1:
         way = fields.one_of("way", "Features", _WAYS, way, "radios")
     if way == "all":
         return fields.some_of("features", "Features to train on", options, usual), "not chosen"
-    across = fields.one_of("across", "Across", options, [*usual, *options][0])
-    del options[across]
-    up = fields.one_of("up", "Up", options, next(n for n in [*usual, *options] if n != across))
+    likely = [number for number in (*usual, *numbers) if number in numbers]
+    across = fields.one_of("across", "Across", numbers, likely[0])
+    del numbers[across]
+    up = fields.one_of("up", "Up", numbers, next(n for n in likely if n != across))
     return [across, up], "only two are drawn"

@@ -1,7 +1,7 @@
 """The import dialog: from the files and the choices so far to the form, and at last the scene.
 
-A request has `train` and perhaps `test` (see uploads.py), `choices` by the names of the fields,
-and `accept`.
+A request has `train` and perhaps `test` and `validation` (see uploads.py), `choices` by the names
+of the fields, and `accept`.
 """
 
 import zlib
@@ -30,7 +30,8 @@ from marginlab.service.import_choices import (
 )
 from marginlab.service.uploads import is_file, table_in
 
-_PREVIEW_ROWS = 50
+# A wider table shows its first columns and its last.
+_PREVIEW_ROWS, _PREVIEW_COLUMNS = 50, 220
 _FORMATS = "CSV or other delimited text, xlsx, LIBSVM, ARFF or MATLAB"
 
 
@@ -64,7 +65,7 @@ def import_form(request: Mapping[str, object]) -> Form:
 
 
 def _fill(form: Form, fields: Fields, request: Mapping[str, object]) -> None:
-    has_file = is_file(request["train"]) or is_file(request.get("test"))
+    has_file = any(is_file(request.get(name)) for name in ("train", "test", "validation"))
     encoding = ask_encoding(fields) if has_file else None
     table = table_in(request["train"], encoding)
     form.preview = _preview(table)
@@ -75,36 +76,53 @@ def _fill(form: Form, fields: Fields, request: Mapping[str, object]) -> None:
     features, why_no_more = ask_features(fields, table, label)
     hint = "Mean 0 and standard deviation 1 on the training rows"
     standardize = fields.checkbox("standardize", "Standardise the features", hint)
+    hint = "To choose C and γ by, unless there is a validation file"
+    marked = table.validation
+    if marked and not fields.checkbox("marked", "Validate on Xval and yval", hint, default=True):
+        marked = None
+
     roles = {label: "label"} | dict.fromkeys(features, "feature")
-    form.roles = [roles.get(number, "left out") for number in column_titles(table)]
+    form.roles = [roles.get(number, "left out") for number in _previewed(table)]
     for reason, names in unused_columns(table, [number - 1 for number in roles]).items():
         count, why = counted(len(names), "column"), (reason or why_no_more).lower()
         form.left_out.append(f"Left out {count} ({why}): {listed(map(quoted, names))}.")
 
-    training, test = select(table, Choices(label, features, *classes)), None
+    training = select(table, Choices(label, features, *classes, all_classes=True))
     form.notes += map(printable, training.notes)
     _check_coordinates(training)
     scale = Standardizer.fit(training.X) if standardize else None
-    if request.get("test") is not None:
+    held: dict[str, Selection] = {}
+    for name, instead in (("test", None), ("validation", marked)):
         try:
-            test = select_test(table_in(request["test"], encoding), training)
-            _check_coordinates(test, scale)
+            upload = request.get(name)
+            if other := instead if upload is None else table_in(upload, encoding):
+                other = other.validation if name == "validation" and other.validation else other
+                held[name] = select_test(other, training)
+                _check_coordinates(held[name], scale)
+                form.notes += (f"{name.title()} file: {printable(n)}" for n in held[name].notes)
         except InvalidInput as error:
-            raise InvalidInput(f"Test file: {error}") from None
-        form.notes += (f"Test file: {printable(note)}" for note in test.notes)
-
+            raise InvalidInput(f"{name.title()} file: {error}") from None
     if request.get("accept") is True:
-        form.scene = _scene(training, test, scale).to_json()
-        form.notice = " ".join([*form.left_out, *form.notes, "Undo brings back the points before."])
-    form.tally = _tally(training, test, form.roles.count("left out"))
+        form.scene = _scene(training, held, scale).to_json()
+        many = ["The Classes page shows all the classes."] * (len(training.classes) > 2)
+        form.notice = " ".join(
+            [*many, *form.left_out, *form.notes, "Undo brings back the points before."]
+        )
+    form.tally = _tally(training, held, len(table.columns) - len(roles))
+
+
+def _previewed(table: Table) -> dict[int, str]:
+    *others, last = column_titles(table).items()
+    return dict([*others[: _PREVIEW_COLUMNS - 1], last])
 
 
 def _preview(table: Table) -> list[list[str]]:
+    titles = _previewed(table)
     rows = [
-        [str(line), *(shortened(column.cell(row)) for column in table.columns)]
+        [str(line), *(shortened(table.columns[number - 1].cell(row)) for number in titles)]
         for row, line in enumerate(table.lines[:_PREVIEW_ROWS])
     ]
-    return [[table.unit, *column_titles(table).values()], *rows]
+    return [[table.unit, *titles.values()], *rows]
 
 
 def _choices_for(table: Table, choices: dict[str, object]) -> dict[str, object]:
@@ -130,14 +148,15 @@ def _check_coordinates(points: Selection, scale: Standardizer | None = None) -> 
         )
 
 
-def _scene(training: Selection, test: Selection | None, scale: Standardizer | None) -> Scene:
+def _scene(training: Selection, held: Mapping[str, Selection], scale: Standardizer | None) -> Scene:
     def points(selection: Selection) -> Points:
         return Points.checked(scale(selection.X) if scale else selection.X, selection.y)
 
     suffix = " (standardised)" if scale else ""
     return Scene(
         points=points(training),
-        test=points(test) if test else None,
+        test=points(held["test"]) if "test" in held else None,
+        validation=points(held["validation"]) if "validation" in held else None,
         features=tuple((name + suffix)[:MAX_NAME_LENGTH] for name in training.features),
         classes=tuple(name[:MAX_NAME_LENGTH] for name in training.classes),
         standardized=scale is not None,
@@ -146,9 +165,8 @@ def _scene(training: Selection, test: Selection | None, scale: Standardizer | No
     )
 
 
-def _tally(training: Selection, test: Selection | None, unused: int) -> str:
-    positive, negative = map(shortened, training.classes)
-    census = replace(training, classes=(positive, negative)).census()
-    tested = f" {counted(len(test.y), 'test point')}." if test else ""
+def _tally(training: Selection, held: Mapping[str, Selection], unused: int) -> str:
+    census = replace(training, classes=tuple(map(shortened, training.classes))).census()
+    tested = "".join(f" {counted(len(each.y), f'{name} point')}." for name, each in held.items())
     left_out = f", {counted(unused, 'column')} left out" if unused else ""
     return f"{census} {counted(len(training.features), 'feature')}{left_out}.{tested}"

@@ -88,7 +88,9 @@ def _paste(request: Request) -> object:
     from marginlab.service.pasting import pasted
 
     classes = Scene.from_json({"classes": request.get("classes")}).classes
-    return pasted(_text(request, "text"), -1.0 if request.get("label") == -1 else 1.0, classes)
+    label = request.get("label")
+    label = label if label in (-1, *range(3, len(classes) + 1)) else 1
+    return pasted(_text(request, "text"), float(label or 1), classes)
 
 
 def _import(request: Request) -> object:

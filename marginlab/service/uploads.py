@@ -25,8 +25,8 @@ def table_in(upload: object, encoding: str | None) -> Table:
     raise InvalidInput("Send the points as text, or as a file's name and its data in base64.")
 
 
-# Every choice sends the training file and the test file again, and reading is the slow part.
-@lru_cache(maxsize=2)
+# Every choice sends all the files again, and reading is the slow part.
+@lru_cache(maxsize=3)
 def _read(content: str, file_name: str | None, encoding: str | None) -> Table:
     if file_name is None:
         return read_table(content)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from hashlib import blake2b
-from html import escape
 from typing import Any
 
 import numpy as np
@@ -13,9 +12,11 @@ from core.problem import InvalidInput
 from marginlab.picture import blocks
 from marginlab.picture.frames import Answer, Kept, Moved, Picture, message
 from marginlab.picture.marks import Line, Mark, Spot, pair
-from marginlab.picture.words import num
+from marginlab.picture.words import as_text, num
+from marginlab.scene.labels import DRAWN_CLASSES, class_indices
 from marginlab.scene.links import to_link
 from marginlab.scene.setup import Setup
+from marginlab.views.sides import among, with_sides
 from marginlab.views.timeline import Timeline
 from marginlab.views.view import NoRun, Progress, Study, View
 
@@ -24,8 +25,9 @@ NO_POINTS = "The plane is empty: click to place a point, and shift-click for the
 
 def answer(view: View[Any], setup: Setup) -> Answer:
     link = to_link(setup.scene, with_step=False)  # the player adds the step that it is at
+    is_moved = setup.is_moved  # also where this page overrules that
     setup = on_page(view, setup)
-    scene, names, n = setup.scene, setup.names, len(setup.y)
+    scene, names, n = setup.scene, setup.scene.names, len(setup.y)
     picture, run = _drawn(view, setup)
     if "model" in scene.hide:
         picture = replace(picture, marks=[], frames=[replace(f, marks=[]) for f in picture.frames])
@@ -35,11 +37,14 @@ def answer(view: View[Any], setup: Setup) -> Answer:
         picture = with_check(view.check.kind, setup, picture)
     if not setup.flat:
         picture = _projected(setup, picture)
+    if setup.sides:
+        picture = with_sides(setup, setup.sides, picture)
     if scene.tab == "points":
         picture = replace(picture, panel=[[blocks.Points("points")]])
     study = view.studies.get(scene.tab) if run else None
-    as_in_scene = scene.points is not None and setup.flat and not setup.is_moved
+    as_in_scene = scene.points is not None and setup.flat and not (is_moved or setup.sides)
     gap = pair(setup.gap) if scene.squeeze and setup.flat else None
+    titles = _class_titles(setup)
     return Answer(
         **vars(picture),
         at=run.index_at(scene.step) if run and setup.whole else 0,
@@ -50,10 +55,12 @@ def answer(view: View[Any], setup: Setup) -> Answer:
         study=_study_key(study, setup) if study else None,
         locked=not setup.flat,
         axes=_axis_titles(setup),
-        classes=_class_titles(setup),
+        classes=titles,
+        listed=_listed(setup, titles),
         points=None if as_in_scene else np.column_stack([setup.on_plane(setup.X), setup.y]),
         kept=Kept(names.get("features"), names.get("classes"), gap),
         moved=_moved(setup) if setup.is_moved and setup.flat else None,
+        among=among(setup, setup.sides) if setup.sides and setup.flat else None,
         defaults={"n": n, "lam": setup.lam, "C": scene.C or upper_bound(max(n, 1), setup.lam)},
     )
 
@@ -68,7 +75,8 @@ def study_of(view: View[Any], setup: Setup) -> Iterator[Progress]:
 def on_page(view: View[Any], setup: Setup) -> Setup:
     """The scene as this page takes it: on one of its tabs, and with the fields that it fixes."""
     tab = setup.scene.tab if setup.scene.tab in view.tabs else next(iter(view.tabs))
-    return replace(setup, scene=replace(setup.scene, tab=tab, **view.fixed))
+    scene = replace(setup.scene, tab=tab, **view.fixed)
+    return replace(setup, scene=scene, all_classes=view.all_classes)
 
 
 def _drawn(view: View[Any], setup: Setup) -> tuple[Picture, Timeline[Any] | None]:
@@ -81,7 +89,7 @@ def _drawn(view: View[Any], setup: Setup) -> tuple[Picture, Timeline[Any] | None
     except NoRun as obstacle:
         picture, run = obstacle.picture, None
     except InvalidInput as error:
-        return message(escape(str(error))), None
+        return message(as_text(str(error))), None
     return picture, run if picture.ready else None
 
 
@@ -118,12 +126,21 @@ def _moved(setup: Setup) -> Moved:
     return {"from": rows, "positive": positive, "negative": negative}
 
 
-def _class_titles(setup: Setup) -> tuple[str, str]:
+def _class_titles(setup: Setup) -> Sequence[str]:
+    if setup.all_classes:
+        return setup.scene.class_names(DRAWN_CLASSES)
     positive, negative = setup.names.get("classes") or ("", "")
     return (
         "+1" if positive in ("", "1", "+1") else f"+1 {positive}",
         "−1" if negative in ("", "-1", "−1") else f"−1 {negative}",
     )
+
+
+def _listed(setup: Setup, titles: Sequence[str]) -> Sequence[str]:
+    if not setup.all_classes:
+        return titles if max(map(len, titles)) > len("+1") else ()
+    sizes = np.bincount(class_indices(setup.y))
+    return [title if size else "" for title, size in zip(titles, sizes, strict=False)]
 
 
 def _axis_titles(setup: Setup) -> tuple[str, str]:

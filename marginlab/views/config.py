@@ -8,6 +8,7 @@ from typing import Any
 
 from core.notation import DEFAULT_NOTATION, MINUS_B, NOTATIONS, Notation
 from core.problem import InvalidInput
+from marginlab.picture.classes import SHAPES
 from marginlab.picture.symbols import as_html, glossary, markup
 from marginlab.scene.links import field_name, from_link
 from marginlab.scene.table import DEFAULTS, FIELDS, Scene
@@ -42,7 +43,7 @@ def _fields(notation: Notation) -> dict[str, dict[str, Any]]:
         if "options" in kind:
             kind["options"] = {key: notation.spell(text) for key, text in kind["options"].items()}
         # The scene's λ is always the default notation's.
-        unit = notation.lam_factor if name == "lam" else 1
+        unit = notation.lam_factor if name in ("lam", "lam_values") else 1
         kind["negated"] = notation.adds_offset and name in ("my_b", "my_last_b")
         return kind | {"default": DEFAULTS[name], "runs": _runs_changed_by(name), "unit": unit}
 
@@ -80,11 +81,14 @@ def stage_config(
     is_lesson = controls is not None
     if controls is None:
         controls, advanced = view.controls, view.advanced
+        if not view.all_classes:
+            controls = ("positive", "negative", *controls)
         reminders = [name for name in (*_MOVES, *view.fixed) if name not in controls]
         reminders += [each for each in advanced if _has_reminder(each)]
 
     def worded(notation: Notation) -> dict[str, object]:
         led = [_leading(each, notation) for each in controls]
+        led = [each for each in led if not (notation.uses_C and _lists_lambdas(each))]
         return _words(page, notation, is_lesson) | {"controls": _described(led)}
 
     return worded(MINUS_B) | {
@@ -95,6 +99,8 @@ def stage_config(
             for name, each in VIEWS.items()
         },
         "fixed": view.fixed,
+        "shapes": SHAPES,
+        "all_classes": view.all_classes,
         "deeper_tabs": view.deeper_tabs,
         "formula_lines": view.formula_lines,
         "has_facts": view.has_facts,
@@ -132,6 +138,10 @@ def _has_reminder(control: Control) -> bool:
     if isinstance(control, Action):
         return False
     return not FIELDS[control if isinstance(control, str) else control.field].names_points
+
+
+def _lists_lambdas(control: Control) -> bool:
+    return isinstance(control, Only) and control.field == "lam_values"
 
 
 def _leading(control: Control, notation: Notation) -> Control:

@@ -6,7 +6,7 @@ from typing import Any
 from marginlab.views.view import View
 
 # Each is a page's name in links, its folder here, and its script in pages/.
-_NAMES = ("perceptron", "bound", "svm", "solvers", "kernels", "risk")
+_NAMES = ("perceptron", "bound", "svm", "solvers", "kernels", "risk", "classes")
 VIEWS: dict[str, View[Any]] = {
     name: import_module(f"marginlab.views.{name}.page").VIEW for name in _NAMES
 }

@@ -11,7 +11,7 @@ from core.solvers.progress import SvmStep
 from core.steps import Step, Stop
 from marginlab.scene.setup import Setup
 
-Result = core.Fit | Step | core.LinearModel
+Result = core.Fit | core.MulticlassFit | Step[Any] | core.LinearModel
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Call:
     solver: str = ""  # its name in a trace
 
     def on(self, setup: Setup) -> Any:
-        return self.function(setup.X, setup.y, **self.options)
+        return self.function(setup.X, setup.targets, **self.options)
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,9 @@ class State[R: Result]:
     result: R
 
     def model(self, setup: Setup) -> core.Model:
+        """On a page of two classes."""
         result = self.result
+        assert not isinstance(result, core.MulticlassFit)
         if isinstance(result, core.Fit | SvmStep):
             return core.without_noise(result.model, setup.X, result.margins)
         return result.model if isinstance(result, Step) else core.without_noise(result, setup.X)

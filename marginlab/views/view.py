@@ -59,6 +59,8 @@ class View[T: Timeline[Any]]:
     check: Check | None = None
     # In place of the example, where the address sets up nothing at all.
     first_look: Mapping[str, object] | None = None
+    # It takes any number of classes, where other pages take two sides among them.
+    all_classes: bool = False
     # With no link, it plays its run once and invites a click.
     welcomes: bool = False
     # These tabs are folded into a menu.

@@ -153,7 +153,9 @@ export class Stage {
 
   /** @returns {import("./plane/plane.js").Drawing} */
   get #drawing() {
-    const { marks, axes, classes } = this.#player;
+    const { marks, axes, picture } = this.#player;
+    const { shapes, all_classes } = this.#config;
+    const classes = { shapes, signed: !all_classes, listed: picture?.listed ?? [] };
     return { camera: this.#viewpoint.camera, rows: this.#store.rows, marks, axes, classes };
   }
 

@@ -34,6 +34,8 @@ interface Field {
   /** The notation gives this typed number the other sign than the default does. */
   negated: boolean;
   lines: number;
+  /** Each of its numbers is above 0. */
+  positive: boolean;
   fewest: number;
   most: number;
 }
@@ -62,6 +64,10 @@ interface Config {
   /** For each page, its tabs in order, each with the name of the run that it shows. */
   runs: Record<string, Record<string, string>>;
   fixed: Scene;
+  /** The corners of each class's shape. A circle has none. */
+  shapes: Pair[][];
+  /** The page takes any number of classes, and not only +1 and −1. */
+  all_classes: boolean;
   glossary: Record<string, string>;
   symbols: Record<string, string>;
   /** What each other notation has in place of these. Its `fields` are only those that differ. */

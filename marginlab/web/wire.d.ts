@@ -9,6 +9,7 @@ interface Picture {
   legend: string;
   panel: Block[][];
   notes: Record<string, string>;
+  options: Record<string, Options>;
   pick?: PointPick;
   probe?: string;
   pace?: number;
@@ -21,10 +22,12 @@ interface Picture {
   study?: string;
   locked: boolean;
   axes: [string, string];
-  classes: [string, string];
+  classes: string[];
+  listed: string[];
   points?: Packed;
   kept: Kept;
   moved?: Moved;
+  among?: Among;
   defaults: Record<string, number>;
 }
 
@@ -53,6 +56,8 @@ type Mark =
   | HalvesMark
   | BandMark
   | FieldMark
+  | RegionsMark
+  | WedgesMark
   | ArrowMark
   | SegmentsMark
   | PolygonMark
@@ -63,9 +68,16 @@ type Mark =
   | RingsMark
   | CrossesMark
   | GlowMark
+  | FadedMark
   | NoteMark;
 
-type Block = TextBlock | TableBlock | PointsBlock | AnswersBlock | ChartBlock;
+type Block = TextBlock | ButtonBlock | TableBlock | PointsBlock | AnswersBlock | ChartBlock;
+
+interface Options {
+  values: string[];
+  titles: string[];
+  chosen: string;
+}
 
 interface PointPick {
   field: string;
@@ -86,6 +98,13 @@ interface Moved {
   from: Packed;
   positive: [number, number];
   negative: [number, number];
+}
+
+interface Among {
+  all: Packed;
+  places: Packed;
+  labels: [number, number];
+  names: [string, string];
 }
 
 interface TableColumn {
@@ -141,6 +160,30 @@ interface FieldMark {
   box: number[];
   contours: Contour[];
   shaded: boolean;
+}
+
+interface RegionsMark {
+  kind: "regions";
+  id?: string;
+  alpha?: number;
+  enter?: Entrance;
+  during?: [number, number];
+  owners: Packed;
+  depths: Packed;
+  columns: number;
+  box: number[];
+  fills: Fill[];
+  width: number;
+}
+
+interface WedgesMark {
+  kind: "wedges";
+  id?: string;
+  alpha?: number;
+  enter?: Entrance;
+  during?: [number, number];
+  values: Packed;
+  colors: string[];
 }
 
 interface ArrowMark {
@@ -262,6 +305,15 @@ interface GlowMark {
   color: string;
 }
 
+interface FadedMark {
+  kind: "faded";
+  id?: string;
+  alpha?: number;
+  enter?: Entrance;
+  during?: [number, number];
+  indices: Packed;
+}
+
 interface NoteMark {
   kind: "note";
   id?: string;
@@ -275,6 +327,13 @@ interface TextBlock {
   kind: "text";
   id: string;
   html: string;
+}
+
+interface ButtonBlock {
+  kind: "button";
+  id: string;
+  label: string;
+  set: Record<string, number>;
 }
 
 interface TableBlock {
@@ -312,6 +371,12 @@ interface Contour {
   color: string;
   width: number;
   dash: boolean;
+  label?: string;
+}
+
+interface Fill {
+  color: string;
+  hatch: number;
   label?: string;
 }
 

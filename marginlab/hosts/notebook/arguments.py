@@ -6,16 +6,18 @@ from typing import Any
 
 from core.problem import InvalidInput
 from marginlab.reading.arrays import select_arrays
-from marginlab.reading.selection import THE_REST, ChoiceNeeded
+from marginlab.reading.roles import ChoiceNeeded
 from marginlab.scene.changes import followers, patched, with_implied
 from marginlab.scene.kinds import MAX_NAME_LENGTH, Choice, Switch
+from marginlab.scene.labels import THE_REST
 from marginlab.scene.points import Points
-from marginlab.scene.table import FIELDS, Scene, naming
+from marginlab.scene.table import FIELDS, POINT_SETS, Scene, naming
 from marginlab.views.config import HIDEABLE
 from marginlab.views.pages import VIEWS
 
 _ADVICE = {
     "label": "Give its name as y.",
+    "features": "Give X with only the features, and the labels as y.",
     "positive": "Name it with positive=, and perhaps the other with negative=.",
 }
 
@@ -23,9 +25,10 @@ _ADVICE = {
 def data_fields(X: Any, y: Any, positive: object, negative: object) -> tuple[dict[str, Any], str]:
     """The fields that hold these points, and what the user should know of how they were read."""
     if X is None:
-        if any(each is not None for each in (y, positive, negative)):
-            raise InvalidInput("y, positive and negative need the points X.")
-        return {}, ""
+        if y is not None:
+            raise InvalidInput("y needs the points X.")
+        sides = {"positive": positive, "negative": negative}
+        return {side: str(name) for side, name in sides.items() if name is not None}, ""
     try:
         chosen = select_arrays(X, y, positive, negative)
     except ChoiceNeeded as error:
@@ -62,9 +65,11 @@ def patch_for(
         if part not in (*HIDEABLE, *FIELDS):
             raise InvalidInput(f"hide takes settings and {', '.join(HIDEABLE)}, not {part!r}.")
     # As the stage holds them: points in the plane as rows, even if they were given packed.
+    # Labels that were numbered anew have names.
+    patch |= {"classes": list(scene.classes)} if given.get("points") and scene.classes else {}
     return patch | {
         name: FIELDS[name].to_json(getattr(scene, name))
-        for name in ("points", "test")
+        for name in POINT_SETS
         if given.get(name) is not None
     }
 

@@ -11,7 +11,7 @@ import traitlets
 
 import core
 from core.printing import summary
-from core.problem import Floats, InvalidInput
+from core.problem import Floats, Indices, InvalidInput
 from marginlab.exporting.figure import around, page_figure
 from marginlab.exporting.shapes import as_svg
 from marginlab.hosts.notebook.arguments import data_fields
@@ -20,9 +20,10 @@ from marginlab.hosts.notebook.requests import Requests
 from marginlab.hosts.notebook.shared_scene import SharedScene
 from marginlab.picture import wire
 from marginlab.scene.setup import Setup
-from marginlab.scene.table import FIELDS
+from marginlab.scene.table import FIELDS, POINT_SETS
 from marginlab.service import Reply, respond
 from marginlab.views.answers import on_page
+from marginlab.views.classes.run import model_of
 from marginlab.views.pages import VIEWS
 from marginlab.views.timeline import Result, State
 from marginlab.web import plotly_js, styles
@@ -82,7 +83,7 @@ class LabWidget(anywidget.AnyWidget):
     def settings(self) -> dict[str, Any]:
         """The fields that differ from their defaults, but for the points and the test points."""
         changes = self._shared.read()[1].changes()
-        return {name: value for name, value in changes.items() if name not in ("points", "test")}
+        return {name: value for name, value in changes.items() if name not in POINT_SETS}
 
     @property
     def X(self) -> Floats:
@@ -90,9 +91,9 @@ class LabWidget(anywidget.AnyWidget):
         return self._setup().X.copy()
 
     @property
-    def y(self) -> Floats:
-        """Their labels, +1 or −1."""
-        return self._setup().y.copy()
+    def y(self) -> Floats | Indices:
+        """Their labels, +1 or −1. On the page `classes`, each one's index into `classes`."""
+        return self._setup().targets.copy()
 
     @property
     def features(self) -> tuple[str, ...]:
@@ -100,14 +101,14 @@ class LabWidget(anywidget.AnyWidget):
 
     @property
     def classes(self) -> tuple[str, ...]:
-        """The names of +1 and −1."""
+        """The names of +1 and −1, or on the page `classes` of them all."""
         return self._setup().names.get("classes", ("+1", "-1"))
 
     @property
-    def model(self) -> core.Model:
+    def model(self) -> core.Model | core.MulticlassModel:
         """The model at the step shown."""
         setup, state = self._shown()
-        return state.model(setup)
+        return model_of(state) if setup.all_classes else state.model(setup)
 
     @property
     def result(self) -> Result:
@@ -117,7 +118,7 @@ class LabWidget(anywidget.AnyWidget):
     def svg(self, *, model: bool = True, numbers: bool = False) -> Svg:
         """The plane at the step shown, as a figure in black and white."""
         page, scene = self._shared.read()
-        setup = Setup(scene)
+        setup = on_page(VIEWS[page], Setup(scene))
         setup = Setup(scene, scene.view or around(setup.on_plane(setup.X)))
         return Svg(as_svg(page_figure(VIEWS[page], setup, model=model, numbers=numbers)))
 
@@ -140,14 +141,14 @@ class LabWidget(anywidget.AnyWidget):
         super().__setattr__(name, value)
 
     def _setup(self) -> Setup:
-        return Setup(self._shared.read()[1])
+        page, scene = self._shared.read()
+        return on_page(VIEWS[page], Setup(scene))
 
     def _shown(self) -> tuple[Setup, State[Result]]:
-        page, scene = self._shared.read()
-        setup = on_page(VIEWS[page], Setup(scene))
+        setup = self._setup()
         if not len(setup.y):
             raise InvalidInput("There is no model yet: place some points first.")
-        return setup, VIEWS[page].run(setup).state_at(scene.step)
+        return setup, VIEWS[self.page].run(setup).state_at(setup.scene.step)
 
     def _announce(self, change: dict[str, Any]) -> None:
         if self._opened:
@@ -182,8 +183,8 @@ def show(
 
     X is an array, a list of rows or a data frame; without it the plane is empty. y holds the
     labels, or names a column. `positive` and `negative` choose the classes +1 and −1.
-    `page` is perceptron, bound, svm, solvers, kernels or risk. The settings are those of a link,
-    such as kernel="rbf", gamma=2, lam=0.01 or C=1, notation="plus-b" or dataset="moons".
+    `page` is perceptron, bound, svm, solvers, kernels, risk or classes. The settings are those of
+    a link, such as kernel="rbf", gamma=2, lam=0.01 or C=1, notation="plus-b" or dataset="moons".
     """
     data, notice = data_fields(X, y, positive, negative)
     show_fits_as_figures()

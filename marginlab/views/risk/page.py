@@ -15,6 +15,7 @@ from marginlab.picture.frames import Frame, Picture, PointPick
 from marginlab.picture.marks import Mark
 from marginlab.picture.words import enough_digits, key, num, tint
 from marginlab.scene.setup import Setup
+from marginlab.views import choosing
 from marginlab.views.controls import Action, only
 from marginlab.views.risk import losses
 from marginlab.views.risk.duels import DUELS
@@ -72,7 +73,7 @@ def draw(setup: Setup, run: Timeline[Any]) -> Picture:
         drawn = [*drawn, *own_line.handles(setup)]
         legend += key("ring", "update", "drag for a line of your own")
     drawn = [*drawn, *_test_points(setup, scores)]
-    return Picture(frames, drawn, legend, panel, notes, pick)
+    return Picture(frames, drawn, legend, panel, notes, pick=pick)
 
 
 def _svm_frame(setup: Setup, shown: ShownSvm, scores: Scores) -> Frame:
@@ -166,6 +167,7 @@ VIEW = View(
         "lambda": "Over $λ|C$",
         "fits": "Three fits",
         "n": "Over n",
+        "choose": choosing.TITLE,
         "map": "$λ|C$ × γ",
         "repeat": "Repeats",
         "points": "Points",
@@ -183,9 +185,16 @@ VIEW = View(
         Action("Remove my line", {"hand": None}, {"tab": ("losses",)}),
         Action("Load an outlier", {"dataset": "outlier"}, {"tab": ("fits",)}),
         *only(["runs", "sample"], tab=("repeat",)),
+        *choosing.CONTROLS,
     ],
     advanced=["solver", *only(["own_line"], tab=("losses",), kernel=("linear",))],
-    deeper_tabs=("fits", "n", "map", "repeat"),
-    studies={"lambda": OVER_LAMBDA, "n": OVER_N, "map": MAP, "repeat": DUELS},
+    deeper_tabs=("fits", "n", "choose", "map", "repeat"),
+    studies={
+        "lambda": OVER_LAMBDA,
+        "n": OVER_N,
+        "map": MAP,
+        "repeat": DUELS,
+        "choose": choosing.CHOICE,
+    },
     fixed={"hard": False},
 )

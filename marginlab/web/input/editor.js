@@ -1,6 +1,7 @@
 // What the tools do to the points. The pointer and the keyboard both come here, with pixels.
 
 import { numbers } from "../arrays.js";
+import { indexOf, labelOf } from "../classes.js";
 
 const SPRAY_RADIUS = 34;
 // The second click of a double click lands this near the point that the first one placed.
@@ -26,6 +27,13 @@ export class Editor {
     const { store, config } = this.#uses;
     const hide = store.get("hide");
     return hide.includes("points") || (hide.includes("tools") && !config.task);
+  }
+
+  /** The label of the other class. Of many, it is the next among those in use. @param {number} label */
+  after(label) {
+    const { config, player } = this.#uses;
+    const count = config.all_classes ? Math.max(2, player.picture?.listed.length ?? 0) : 2;
+    return labelOf(indexOf(label) + 1 < count ? indexOf(label) + 1 : 0);
   }
 
   /** The nearest point within reach, or −1. @param {Pair} pixel @param {number} reach */
@@ -94,7 +102,7 @@ export class Editor {
       notices,
     } = this.#uses;
     const { rows } = store;
-    const label = other ? -this.label : this.label;
+    const label = other ? this.after(this.label) : this.label;
     const index = this.nearest(pixel, reach);
     if (tool === "add") {
       // Aiming at a point of the other class puts both labels on exactly one spot.
@@ -143,7 +151,7 @@ export class Editor {
   flip(index) {
     const { rows } = this.#uses.store;
     const [x, y, label] = rows[index];
-    this.setRows(rows.with(index, [x, y, -label]));
+    this.setRows(rows.with(index, [x, y, this.after(label)]));
   }
 
   clear() {

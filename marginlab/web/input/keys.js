@@ -1,5 +1,6 @@
 // The keyboard: the player from anywhere on the page, and a cursor on the plane.
 
+import { indexOf } from "../classes.js";
 import { clamp, format } from "../numerals.js";
 import { applies } from "../parts/controls.js";
 
@@ -9,7 +10,7 @@ export const SHORTCUTS = [
   ["→ ←, Page Down and Up", "one step on or back; slide clickers send these"],
   ["Home, End", "the start or the end of the run"],
   ["Ctrl+Z, Ctrl+Shift+Z", "undo, redo"],
-  ["Shift or right click", "a point of the other class"],
+  ["Shift or right click", "a point of the other class, or of the next"],
   ["Wheel, + −, 0", "zoom, and fit the view to the points; within another page, Ctrl+wheel"],
   ["Alt and drag", "move the view"],
   ["P", "presenter mode; Esc leaves it"],
@@ -131,7 +132,7 @@ function anywhere(event, target, uses) {
 }
 
 /** @param {KeyUses} uses @returns {(event: KeyboardEvent) => boolean} whether the key was the cursor's */
-function cursorKeys({ editor, viewpoint, store, notices, hover, hold }) {
+function cursorKeys({ editor, viewpoint, store, player, notices, hover, hold }) {
   /** @type {import("./editor.js").Hold | undefined} */
   let held;
   let visited = -1;
@@ -186,7 +187,8 @@ function cursorKeys({ editor, viewpoint, store, notices, hover, hold }) {
     if (at) {
       const [x, y] = camera.toRounded(at).map((value) => format(value, 12));
       const index = editor.nearest(at, REACH);
-      const point = index < 0 ? "" : `, on point ${index + 1} of class ${store.rows[index][2]}`;
+      const name = player.classes[indexOf(store.rows[index]?.[2])];
+      const point = index < 0 ? "" : `, on point ${index + 1} of class ${name}`;
       notices.announce(`${held ? "Holding" : "Cursor"} at ${x}, ${y}${point}`);
     }
     return true;

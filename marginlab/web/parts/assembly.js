@@ -51,6 +51,7 @@ export function assemble(supplies) {
       table: (block) => stepTable(block, player),
       points: () =>
         pointTable(controls(config.recipe, forControls), {
+          config,
           store,
           player,
           editor,
@@ -58,6 +59,10 @@ export function assemble(supplies) {
           notices,
           ask,
         }),
+      button(block) {
+        const element = button(block.label, () => store.change(block.set));
+        return { element, update: (latest) => (block = latest) };
+      },
       answers() {
         const boxes = controls(config.answers, forControls);
         boxes.element.classList.add("answers");

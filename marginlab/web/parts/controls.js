@@ -86,7 +86,8 @@ function control(entry, uses) {
   );
 
   const update = () => {
-    setHidden(element, !applies(entry, store, fixed));
+    const isMoot = field.kind === "offer" && !player.picture?.options[name];
+    setHidden(element, isMoot || !applies(entry, store, fixed));
     if (element.hidden) return;
     show(shownValue(name, uses));
     write(note, player.picture?.notes[name] ?? "");
@@ -119,6 +120,23 @@ const WIDGETS = {
     return {
       parts: [el("span", { "aria-hidden": "true" }, label), select],
       show: (value) => select.value !== value && (select.value = value),
+    };
+  },
+
+  offer({ label }, set, { player, isFresh }, name) {
+    const onchange = () => set(select.value || undefined);
+    const select = el("select", { "aria-label": label, onchange });
+    let listed = "";
+    return {
+      parts: [el("span", { "aria-hidden": "true" }, label), select],
+      show() {
+        const { values, titles, chosen } = /** @type {Picture} */ (player.picture).options[name];
+        if (listed && !isFresh()) return;
+        if (listed !== JSON.stringify([values, titles]))
+          select.replaceChildren(...values.map((value, k) => el("option", { value }, titles[k])));
+        listed = JSON.stringify([values, titles]);
+        if (select.value !== chosen) select.value = chosen;
+      },
     };
   },
 
@@ -155,10 +173,12 @@ const WIDGETS = {
         .replace(/^\s*[([]|[)\]]\s*$/g, "")
         .split(/[\s,;]+/)
         .filter(Boolean);
-      const values = words.map(parseNumber);
+      const values = words.map((word) => parseNumber(word) / field.unit);
       const place = values.findIndex((value) => !(Math.abs(value) <= 1e90));
       if (place >= 0)
         notices.say(`${field.label}: entry ${place + 1}, “${words[place]}”, is not a number.`);
+      else if (field.positive && values.some((value) => value < 1e-15 || value > 1e15))
+        notices.say("Each value must be above 0, from 1e-15 to 1e15.");
       else if (values.length && values.length < field.fewest)
         notices.say(`${field.label} takes ${field.fewest} numbers.`);
       else if (values.length > field.most)
@@ -169,7 +189,9 @@ const WIDGETS = {
     return {
       parts,
       show: (values) =>
-        show((values || []).map((/** @type {number} */ x) => asTyped(x, 12)).join(", ")),
+        show(
+          (values || []).map((/** @type {number} */ x) => asTyped(field.unit * x, 12)).join(", "),
+        ),
     };
   },
 

@@ -49,6 +49,8 @@ export function openImport(root, { ask, accept }) {
   const pasteTab = press("Paste", () => useSource(pasted));
   const testHint = el("small", {}, "Optional, with the same columns");
   const test = new FilePicker("Test file", testHint, refresh);
+  const validationHint = el("small", {}, "Optional, to choose C and γ by");
+  const validation = new FilePicker("Validation file", validationHint, refresh);
   const fields = new Fields((name, value) => {
     choices = { ...choices, [name]: value };
     refresh();
@@ -58,7 +60,7 @@ export function openImport(root, { ask, accept }) {
   const details = el(
     "div",
     { class: "details", hidden: true },
-    el("div", {}, fields.element, test.element),
+    el("div", {}, fields.element, test.element, validation.element),
     el("div", {}, notes, preview.element),
   );
   const problem = el("p", { role: "alert" });
@@ -83,7 +85,9 @@ export function openImport(root, { ask, accept }) {
     (event) => event.target === dialog && event.stopPropagation(),
     true,
   );
-  takeDrops(dialog, (file, target) => (test.element.contains(target) ? test : train).take(file));
+  takeDrops(dialog, (file, target) =>
+    ([test, validation].find((each) => each.element.contains(target)) ?? train).take(file),
+  );
   useSource(train);
 
   /** @param {FilePicker | PasteBox} chosen */
@@ -105,7 +109,11 @@ export function openImport(root, { ask, accept }) {
     try {
       // The empty form tells how large a file may be sent.
       mostBytes ||= (await ask("import", {}, signal)).most_bytes;
-      const files = { train: await source.upload(mostBytes), test: await test.upload(mostBytes) };
+      const files = {
+        train: await source.upload(mostBytes),
+        test: await test.upload(mostBytes),
+        validation: await validation.upload(mostBytes),
+      };
       signal.throwIfAborted();
       /** @type {Form} */
       const form = await ask("import", { ...files, choices, accept: accepting }, signal);

@@ -1,5 +1,6 @@
 // The Points tab: the points as a table, to type in exactly, beside what the model says of each.
 
+import { dress, indexOf } from "../classes.js";
 import { button, el, setAttribute, setText } from "../dom.js";
 import { parseNumber } from "../numerals.js";
 import { numberBox } from "./controls.js";
@@ -8,9 +9,11 @@ import { cellText, Table } from "./tables.js";
 
 /**
  * @param {Part} recipe the controls of a generated set
- * @param {Uses<"store" | "player" | "editor" | "viewpoint" | "notices" | "ask">} uses
+ * @param {Uses<"config" | "store" | "player" | "editor" | "viewpoint" | "notices" | "ask">} uses
  */
-export function pointTable(recipe, { store, player, editor, viewpoint, notices, ask }) {
+export function pointTable(recipe, { config, store, player, editor, viewpoint, notices, ask }) {
+  const nameOf = (/** @type {number} */ label) =>
+    (config.all_classes ? player.classes : ["+1", "−1"])[indexOf(label)] ?? "";
   const extras = () => player.frame?.columns ?? [];
   /** @type {(label: string, use: (value: number) => void) => ReturnType<typeof numberBox>} */
   const coordinate = (label, use) =>
@@ -24,6 +27,7 @@ export function pointTable(recipe, { store, player, editor, viewpoint, notices, 
       ),
     );
     const label = button("", () => editor.flip(index));
+    label.className = "class";
     const erase = button("Erase", () => editor.erase(index), icon("close"));
     const number = el("th", { scope: "row" });
     const cells = Array.from({ length: width - 5 }, () => el("td"));
@@ -37,8 +41,8 @@ export function pointTable(recipe, { store, player, editor, viewpoint, notices, 
         box.element.readOnly = store.locked;
         setAttribute(box.element, "aria-label", `${player.axes[axis]} of point ${i + 1}`);
       });
-      setText(label, row[2] > 0 ? "+1" : "−1");
-      setAttribute(label, "class", `class ${row[2] > 0 ? "positive" : "negative"}`);
+      setText(label, nameOf(row[2]));
+      dress(label, indexOf(row[2]), config.shapes);
       setAttribute(erase, "aria-label", `Erase point ${i + 1}`);
       cells.forEach((cell, k) => setText(cell, cellText(extras()[k], i)));
     };
@@ -56,7 +60,7 @@ export function pointTable(recipe, { store, player, editor, viewpoint, notices, 
       if (key !== "Enter") return;
       const empty = boxes.find((box) => !box.value.trim());
       if (empty) empty.focus();
-      else add(shiftKey ? -editor.label : editor.label);
+      else add(shiftKey ? editor.after(editor.label) : editor.label);
     };
     const named = { "aria-label": `${name} of a new point`, placeholder: name };
     return el("input", { type: "text", autocomplete: "off", ...named, onkeydown });
@@ -87,7 +91,9 @@ export function pointTable(recipe, { store, player, editor, viewpoint, notices, 
     const request = {
       text,
       label: editor.label,
-      classes: store.named("classes"),
+      classes: config.all_classes
+        ? player.classes
+        : (player.picture?.among?.names ?? store.named("classes")),
     };
     try {
       const { rows, notice } = await ask("paste", request);
@@ -97,7 +103,8 @@ export function pointTable(recipe, { store, player, editor, viewpoint, notices, 
       notices.say(/** @type {Error} */ (error).message, 0);
     }
   }
-  const adders = [button("Add as +1", () => add(1)), button("Add as −1", () => add(-1))];
+  const labels = () => (config.all_classes ? [editor.label] : [1, -1]);
+  const adders = labels().map((_, k) => button("", () => add(labels()[k])));
   const adder = el(
     "div",
     { class: "cluster" },
@@ -110,6 +117,7 @@ export function pointTable(recipe, { store, player, editor, viewpoint, notices, 
   function update() {
     recipe.element.hidden = Boolean(store.scene.points);
     recipe.update();
+    labels().forEach((label, k) => setText(adders[k], `Add as ${nameOf(label)}`));
     const titles = ["i", ...player.axes, "y", ...extras().map((column) => column.title), "erase"];
     table.show(titles, store.rows.length);
   }

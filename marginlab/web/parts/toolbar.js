@@ -1,5 +1,6 @@
 // The row above the plane: class, tools, history, data and sharing.
 
+import { dress, labelOf } from "../classes.js";
 import { button, el, setAttribute, setHidden, setText } from "../dom.js";
 import { Records } from "../state/records.js";
 import { icon } from "./icons.js";
@@ -40,11 +41,12 @@ export function toolbar({ config, store, player, editor, repaint }, { share, onI
     repaint();
   };
 
-  const classes = [1, -1].map((label) => {
+  const classes = config.shapes.slice(0, config.all_classes ? undefined : 2).map((_, index) => {
     const element = button("", () =>
-      choose({ label, tool: editor.tool === "spray" ? "spray" : "add" }),
+      choose({ label: labelOf(index), tool: editor.tool === "spray" ? "spray" : "add" }),
     );
-    element.className = `class ${label > 0 ? "positive" : "negative"}`;
+    element.className = config.all_classes ? "class icon" : "class";
+    dress(element, index, config.shapes);
     return element;
   });
   const names = /** @type {(keyof typeof TOOLS)[]} */ (Object.keys(TOOLS));
@@ -124,8 +126,12 @@ export function toolbar({ config, store, player, editor, repaint }, { share, onI
       if (tools[editor.tool].hidden) editor.tool = "add";
     }
     classes.forEach((each, i) => {
-      setText(each, player.classes[i]);
-      setAttribute(each, "aria-pressed", editor.label === [1, -1][i]);
+      // Six names would not fit, and the plane lists them.
+      if (config.all_classes)
+        for (const name of ["aria-label", "title"])
+          setAttribute(each, name, `Class ${picture?.classes[i] ?? i + 1}`);
+      else setText(each, player.classes[i]);
+      setAttribute(each, "aria-pressed", editor.label === labelOf(i));
     });
     for (const tool of names) setAttribute(tools[tool], "aria-pressed", editor.tool === tool);
     for (const option of toolMenu.options)

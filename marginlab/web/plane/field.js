@@ -54,7 +54,7 @@ function shading(values, columns, palette) {
  * @param {ArrayLike<number>} values @param {number} columns @param {number} level
  * @returns {Pair[][]}
  */
-function trace(values, columns, level) {
+export function trace(values, columns, level) {
   // Edge 2k leaves node k to the right, and edge 2k + 1 leaves it upwards. A curve keeps the
   // higher values on one side, so each edge that it crosses has one edge after it.
   /** @type {Map<number, number>} */
@@ -100,7 +100,7 @@ function trace(values, columns, level) {
 }
 
 /** @param {Pen} pen @param {Pair[]} curve */
-function smooth(pen, curve) {
+export function smooth(pen, curve) {
   pen.moveTo(...curve[0]);
   for (let i = 1; i < curve.length - 1; i++) {
     const [[x, y], [nextX, nextY]] = [curve[i], curve[i + 1]];

@@ -2,6 +2,7 @@
 
 import { numbers } from "../arrays.js";
 import { paintField } from "./field.js";
+import { paintRegions } from "./regions.js";
 
 /** @typedef {import("./brush.js").Brush} Brush */
 /** @typedef {{[M in Mark as M["kind"]]?: (brush: Brush, mark: M) => void}} Painters */
@@ -9,6 +10,24 @@ import { paintField } from "./field.js";
 /** Painted on the paper. @satisfies {Painters} */
 export const UNDER = {
   field: paintField,
+  regions: paintRegions,
+
+  wedges(brush, { values, colors }) {
+    const v = numbers(values);
+    colors.forEach((color, k) => {
+      let corners = screen(brush, 4);
+      for (let j = 0; j < colors.length; j++) {
+        const [w1, w2, b] = [0, 1, 2].map((i) => v[3 * k + i] - v[3 * j + i]);
+        // Of classes with the same weights, the first has the region.
+        if (!w1 && !w2 && !b && k <= j) continue;
+        corners = clip(corners, (pixel) => value(brush, [w1, w2], b, pixel));
+      }
+      brush.path(corners);
+      brush.pen.closePath();
+      brush.fill(color, 0.13);
+      brush.stroke({ width: 3 });
+    });
+  },
 
   halves(brush, { w, b }) {
     for (const side of [1, -1]) {
@@ -92,6 +111,12 @@ export const OVER = {
       brush.label(mark.labels?.[k], [pixel[0], pixel[1] - reach - 12 * unit], mark.color);
     }
     brush.stroke({ color: mark.color, width: Math.min(2, radius / 3) });
+  },
+
+  faded(brush, { indices }) {
+    brush.pen.beginPath();
+    for (const [pixel] of pointed(brush, indices)) brush.circle(pixel, 1.45 * brush.radius);
+    brush.fill("paper", 0.7);
   },
 
   crosses(brush, { indices }) {
@@ -212,13 +237,13 @@ function value({ camera }, w, b, pixel) {
   return w[0] * x + w[1] * y - b;
 }
 
-/** @param {Brush} brush @returns {Pair[]} */
-function screen({ camera: { width, height } }) {
+/** @param {Brush} brush @param {number} [beyond] @returns {Pair[]} */
+function screen({ camera: { width, height } }, beyond = 0) {
   return [
-    [0, 0],
-    [width, 0],
-    [width, height],
-    [0, height],
+    [-beyond, -beyond],
+    [width + beyond, -beyond],
+    [width + beyond, height + beyond],
+    [-beyond, height + beyond],
   ];
 }
 

@@ -1,5 +1,6 @@
 // The graph paper and the points on it.
 
+import { colorOf, indexOf } from "../classes.js";
 import { clamp, format } from "../numerals.js";
 
 /** @typedef {import("./brush.js").Brush} Brush */
@@ -59,14 +60,19 @@ function ticks(low, high, least) {
 /** Past this many points, they are drawn as a translucent cloud. */
 export const CROWD = 2500;
 
-/** Circles for +1 and squares for −1, so that colour isn't the only sign. @param {Brush} brush @param {ReturnType<typeof import("../memory.js").remembering>} spritesFor */
-export function paintPoints(brush, spritesFor) {
+/**
+ * `signed` says that they are +1 and −1, and `listed` has the names to show.
+ * @typedef {{shapes: Pair[][], signed: boolean, listed: string[]}} Classes
+ */
+
+/** Each class has a shape, so that colour isn't the only sign. @param {Brush} brush @param {Classes} classes @param {ReturnType<typeof import("../memory.js").remembering>} spritesFor */
+export function paintPoints(brush, classes, spritesFor) {
   const { pen, camera, rows, radius } = brush;
   const density = pen.getTransform().a;
-  const half = Math.ceil((radius + 2) * density);
-  const colors = ["paper", "negative", "positive"].map((role) => brush.palette.color(role));
-  const sprites = spritesFor([radius, density, ...colors], () =>
-    [-1, 1].map((label) => sprite(brush, label, half, density)),
+  const half = Math.ceil((1.5 * radius + 2) * density);
+  const length = rows.reduce((most, row) => Math.max(most, row[2]), 2);
+  const sprites = spritesFor([radius, density, brush.palette.edition, length], () =>
+    Array.from({ length }, (_, index) => sprite(brush, classes, index, half, density)),
   );
   if (rows.length > CROWD) return stamp(brush, sprites, density);
   pen.save();
@@ -74,7 +80,7 @@ export function paintPoints(brush, spritesFor) {
   for (const [x, y, label] of rows) {
     const [px, py] = [camera.px(x), camera.py(y)];
     if (!brush.sees([px, py], radius)) continue;
-    const image = sprites[Number(label > 0)];
+    const image = sprites[indexOf(label)];
     pen.drawImage(image, Math.round(px * density) - half, Math.round(py * density) - half);
   }
   pen.restore();
@@ -105,29 +111,42 @@ export function paintStacks(brush) {
   });
 }
 
-/** On the plane itself, so that every picture of it has them. @param {Brush} brush @param {[string, string]} titles */
-export function paintClassNames(brush, titles) {
-  if (titles.every((title) => title.length <= 2)) return; // only "+1" and "−1"
+// A longer list of classes goes on in further columns.
+const LISTED_IN_A_COLUMN = 6;
+
+/** On the plane itself, so that every picture of it has them. @param {Brush} brush @param {Classes} classes */
+export function paintClassNames(brush, { listed, shapes }) {
+  const entries = [...listed.entries()].filter(([, title]) => title);
+  if (!entries.length) return;
   const { pen, camera, unit } = brush;
   brush.setFont(15);
   Object.assign(pen, { textAlign: "left", textBaseline: "middle" });
+  const columns = Math.ceil(entries.length / LISTED_IN_A_COLUMN);
+  const lines = Math.ceil(entries.length / columns);
   const widest = Math.min(
-    camera.width / 3,
-    Math.max(...titles.map((title) => pen.measureText(title).width)),
+    camera.width / (1 + 2 * columns),
+    Math.max(...listed.map((title) => pen.measureText(title).width)),
   );
-  const [line, left] = [20 * unit, camera.width - 8 - widest - 30 * unit];
-  const top = camera.height - 3.4 * line;
+  const [line, width] = [20 * unit, widest + 30 * unit];
+  const [left, top] = [camera.width - 8 - columns * width, camera.height - (lines + 1.4) * line];
   pen.beginPath();
-  pen.roundRect(left, top, widest + 30 * unit, 2.2 * line, 6);
+  pen.roundRect(left, top, columns * width, (lines + 0.2) * line, 6);
   brush.fill("paper", 0.82);
-  titles.forEach((title, i) => {
-    const [x, y, size] = [left + 12 * unit, top + (i + 0.6) * line, 5 * unit];
-    pen.beginPath();
-    if (i) pen.rect(x - size, y - size, 2 * size, 2 * size);
-    else brush.circle([x, y], 1.1 * size);
-    brush.fill(i ? "negative" : "positive");
+  entries.forEach(([index, title], k) => {
+    const x = left + Math.floor(k / lines) * width + 12 * unit;
+    const y = top + ((k % lines) + 0.6) * line;
+    outline(pen, shapes[index % shapes.length], [x, y], 5.5 * unit);
+    brush.fill(colorOf(index));
     pen.fillText(title, x + 11 * unit, y + 1, widest);
   });
+}
+
+/** Starts the path of a class's shape. @param {CanvasPath & {beginPath(): void}} pen @param {Pair[]} corners @param {Pair} pixel @param {number} radius */
+function outline(pen, corners, [x, y], radius) {
+  pen.beginPath();
+  if (!corners.length) pen.arc(x, y, radius, 0, 2 * Math.PI);
+  for (const [dx, dy] of corners) pen.lineTo(x + radius * dx, y + radius * dy);
+  pen.closePath();
 }
 
 /**
@@ -153,31 +172,30 @@ function stamp({ pen, camera, rows }, sprites, density) {
     const left = Math.round(camera.px(row[0]) * density) + side / 2;
     const top = Math.round(camera.py(row[1]) * density) + side / 2;
     if (!(left >= 0 && top >= 0 && left <= width - side && top <= height - side)) continue;
-    const { offsets, colors } = stamps[Number(row[2] > 0)];
+    const { offsets, colors } = stamps[indexOf(row[2])];
     const corner = left + width * top;
     for (let k = 0; k < offsets.length; k++) pixels[corner + offsets[k]] = colors[k];
   }
   pen.putImageData(image, -side, -side);
 }
 
-/** @param {Brush} brush @param {number} label @param {number} half @param {number} density */
-function sprite({ palette, radius }, label, half, density) {
+/** @param {Brush} brush @param {Classes} classes @param {number} index @param {number} half @param {number} density */
+function sprite({ palette, radius }, { shapes, signed }, index, half, density) {
   const canvas = new OffscreenCanvas(2 * half, 2 * half);
   const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
   pen.setTransform(density, 0, 0, density, half, half);
-  const side = 0.9 * radius;
-  if (label > 0) pen.arc(0, 0, radius, 0, 2 * Math.PI);
-  else pen.roundRect(-side, -side, 2 * side, 2 * side, radius / 6);
+  outline(pen, shapes[index % shapes.length], [0, 0], radius);
+  pen.lineJoin = "round";
   pen.strokeStyle = palette.color("paper");
   pen.lineWidth = Math.min(2.4, radius / 2.5);
   pen.stroke();
-  pen.fillStyle = palette.color(label > 0 ? "positive" : "negative");
+  pen.fillStyle = palette.color(colorOf(index));
   pen.fill();
-  if (radius >= 5.5) {
+  if (radius >= 5.5 && signed && index < 2) {
     const [arm, thickness] = [0.55 * radius, 0.24 * radius];
     pen.fillStyle = palette.color("paper");
     pen.fillRect(-arm, -thickness / 2, 2 * arm, thickness);
-    if (label > 0) pen.fillRect(-thickness / 2, -arm, thickness, 2 * arm);
+    if (!index) pen.fillRect(-thickness / 2, -arm, thickness, 2 * arm);
   }
   return canvas;
 }

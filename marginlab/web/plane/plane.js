@@ -11,7 +11,7 @@ import { CROWD, paintAxes, paintClassNames, paintPoints, paintStacks } from "./p
  * @property {Row[]} rows
  * @property {Mark[]} marks
  * @property {[string, string]} axes
- * @property {[string, string]} classes
+ * @property {import("./paper.js").Classes} classes
  */
 
 export class Plane {
@@ -44,11 +44,11 @@ export class Plane {
       paintMarks(brush, marks, UNDER);
     });
     const points = this.#points.painted([...look, rows], brushOn, (brush) => {
-      paintPoints(brush, this.#sprites);
+      paintPoints(brush, classes, this.#sprites);
       this.pointRadius = brush.radius;
       paintStacks(brush);
     });
-    this.#whole.painted([model, points, ...classes], brushOn, (brush) => {
+    this.#whole.painted([model, points, String(classes.listed)], brushOn, (brush) => {
       brush.copy(model);
       paintMarks(brush, marks, BEHIND);
       if (rows.length > CROWD) brush.pen.globalAlpha = 0.6; // or they would bury the boundary

@@ -41,9 +41,8 @@ export class Player {
     return /** @type {[string, string]} */ (this.picture?.axes ?? ["x₁", "x₂"]);
   }
 
-  /** @returns {[string, string]} */
   get classes() {
-    return /** @type {[string, string]} */ (this.picture?.classes ?? ["+1", "−1"]);
+    return this.picture?.classes ?? ["+1", "−1"];
   }
 
   get moving() {

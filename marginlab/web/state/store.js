@@ -1,7 +1,8 @@
 // The scene, its undo history, and the user's place on each page. The browser owns them, so no
 // server can lose them.
 
-import { rowsOf } from "../arrays.js";
+import { numbers, rowsOf } from "../arrays.js";
+import { difference, merged, unmoved } from "./origins.js";
 
 const UNDO_DEPTH = 100;
 
@@ -11,7 +12,9 @@ const UNDO_DEPTH = 100;
  * @property {Row[]} rows
  * @property {boolean} locked they are a projection, so they can't be edited
  * @property {Scene} kept the fields that go with them, to keep when they are edited
- * @property {{from: Row[], positive: Pair, negative: Pair}} [moved] by Squeeze and Shift
+ * @property {import("./origins.js").MovedRows} [moved]
+ * @property {import("./origins.js").AmongRows} [among]
+ * @property {unknown} [source] the scene's points when these were taken from among them
  */
 /**
  * What takes a change back.
@@ -128,13 +131,21 @@ export class Store extends EventTarget {
    * Shows the points that Python made, unless they have been edited since. Says whether it did.
    * @param {Picture} picture @param {number} revision the one that it answers
    */
-  adopt({ points, locked, kept, moved }, revision) {
-    if (!points || revision < this.#editedAt) return false;
+  adopt({ points, locked, kept, moved, among }, revision) {
+    if (revision < this.#editedAt) return false;
+    if (!points) {
+      // This page takes all points as they are, where the one before took two sides among them.
+      if (this.#shown.among && revision === this.#revision)
+        this.#shown = { rows: this.#scene.points, locked: false, kept: {} };
+      return false;
+    }
     this.#shown = {
       rows: rowsOf(points),
       locked,
       kept,
       moved: moved && { ...moved, from: rowsOf(moved.from) },
+      among: among && { ...among, all: rowsOf(among.all), places: [...numbers(among.places)] },
+      source: this.#scene.points,
     };
     return true;
   }
@@ -183,10 +194,18 @@ export class Store extends EventTarget {
    */
   edit(rows, view, gesture = {}) {
     const { kept, moved } = this.#shown;
-    const points = moved ? unmoved(rows, this.rows, moved) : rows;
+    const from = moved ? unmoved(rows, this.rows, moved) : rows;
+    const among = this.#shown.among && merged(from, moved?.from ?? this.rows, this.#shown.among);
+    const points = among?.all ?? from;
     const renumbered =
       rows.length < this.rows.length && this.#cleared((field) => field.names_points);
-    const shown = { ...this.#shown, rows, moved: moved && { ...moved, from: points } };
+    const shown = {
+      ...this.#shown,
+      rows,
+      moved: moved && { ...moved, from },
+      among,
+      source: points,
+    };
     this.#commit({ ...renumbered, ...kept, points, view }, gesture, shown);
   }
 
@@ -325,6 +344,7 @@ export class Store extends EventTarget {
   #showOwnPoints() {
     const { points, squeeze, shift } = this.#scene;
     if (!Array.isArray(points) || squeeze || shift) return;
+    if (this.#shown.among && this.#shown.source === points) return;
     this.#shown = { rows: points, locked: false, kept: {} };
     this.#editedAt = this.#revision;
   }
@@ -344,26 +364,4 @@ export class Store extends EventTarget {
 /** @param {unknown} one @param {unknown} other @param {Field} field */
 function same(one, other, field) {
   return (one ?? field.default) === (other ?? field.default);
-}
-
-/**
- * The points that Squeeze and Shift carry to `rows`. Those among `before` keep their place, also with another label.
- * @param {Row[]} rows @param {Row[]} before @param {NonNullable<Shown["moved"]>} moved
- * @returns {Row[]}
- */
-function unmoved(rows, before, { from, positive, negative }) {
-  const known = new Map(before.map((row, i) => [row, from[i]]));
-  return rows.map((row, i) => {
-    const flipped =
-      rows.length === before.length && row[0] === before[i][0] && row[1] === before[i][1];
-    if (flipped) return [from[i][0], from[i][1], row[2]];
-    const [dx, dy] = row[2] > 0 ? positive : negative;
-    return known.get(row) ?? [difference(row[0], dx), difference(row[1], dy), row[2]];
-  });
-}
-
-/** As on paper, where 8.1 − 5 is 3.1. @param {number} a @param {number} b */
-function difference(a, b) {
-  const places = 15 - Math.ceil(Math.log10(Math.max(Math.abs(a), Math.abs(b))));
-  return places >= 0 && places <= 100 ? Number((a - b).toFixed(places)) : a - b;
 }

@@ -1,0 +1,27 @@
+"""The two directions in which points spread the most, to draw them by."""
+
+import numpy as np
+
+from core.problem import Floats
+from core.seeds import random_stream
+
+# Past this many features, finding every axis takes far longer than finding a few.
+_FEW_FEATURES = 200
+_TRIAL_AXES, _ROUNDS = 12, 6
+
+
+def principal_axes(X: Floats) -> Floats:
+    """A column for each axis. Of many features they are close to the true ones, and no more."""
+    centred = X - X.mean(axis=0)
+    centred /= np.ldexp(1, np.frexp(np.abs(centred).max())[1])
+    basis = None
+    if X.shape[1] > _FEW_FEATURES:
+        # Subspace iteration: each round turns the basis towards the largest eigenvectors.
+        basis = random_stream(0).standard_normal((X.shape[1], _TRIAL_AXES))
+        for _ in range(_ROUNDS):
+            basis = np.linalg.qr(centred.T @ (centred @ basis)).Q
+        centred = centred @ basis
+    axes = np.linalg.eigh(centred.T @ centred).eigenvectors[:, :-3:-1]
+    axes = axes if basis is None else basis @ axes
+    # An eigenvector's sign is arbitrary, and a link should look the same everywhere.
+    return np.asarray(axes * np.sign(axes[np.abs(axes).argmax(axis=0), [0, 1]]))

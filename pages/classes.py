@@ -1,0 +1,3 @@
+from marginlab.hosts.streamlit.stage import show
+
+show("classes")
