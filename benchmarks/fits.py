@@ -98,8 +98,8 @@ def _race(ours: Job, peer: Job, n: int, seed: int, quick: bool) -> Row:
         X, y = make_moons(n, noise=NOISE, random_state=seed + sample)
         with threadpool_limits(1), warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)
-            our_time, found = _best_time(partial(ours, X, y))
-            peer_time, estimators = _best_time(partial(peer, X, y))
+            our_time, found = best_time(partial(ours, X, y))
+            peer_time, estimators = best_time(partial(peer, X, y))
         if unproved := [fit.message for fit in found if fit.status != "optimal"]:
             raise RuntimeError(unproved[0])
         seconds.append(our_time)
@@ -116,7 +116,7 @@ def _race(ours: Job, peer: Job, n: int, seed: int, quick: bool) -> Row:
     }
 
 
-def _best_time(job: Callable[[], list[Any]]) -> tuple[float, list[Any]]:
+def best_time(job: Callable[[], list[Any]]) -> tuple[float, list[Any]]:
     times: list[float] = []
     while sum(times) < REPEAT_SECONDS or (len(times) < 3 and sum(times) < 1):
         start = time.process_time()

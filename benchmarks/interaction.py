@@ -37,6 +37,14 @@ def disc(n: int, seed: int) -> Scene:
     return Scene(points=points, kernel="rbf", gamma=GAMMA, lam=1 / (2 * n), view=(-1, 1, -1, 1))
 
 
+def clusters(seed: int) -> Scene:
+    """Three classes of 70 points, which overlap in the middle of the plane."""
+    middles = np.repeat([[0, 2], [-1.7, -1], [1.7, -1]], 70, axis=0)
+    X = (middles + np.random.default_rng(seed).normal(size=middles.shape)).round(2)
+    points = Points.checked(X, np.repeat([1, -1, 3], 70))
+    return Scene(points=points, kernel="rbf", lam=0.001, view=(-5, 5, -5, 5))
+
+
 def opened(browser: Browser, url: str, *, settle: bool = True, ready: str = FRESH) -> Page:
     page = browser.new_page(viewport={"width": 1366, "height": 768})
     page.add_init_script(path=WATCH)
@@ -215,6 +223,8 @@ def motion(browser: Browser, url: str, seed: int, quick: bool) -> Iterator[Row]:
             n = int(page.evaluate("watch.stage.points"))
             work = f"Dragging {what}, {'RBF' if link == rbf else 'linear'}, {n:,} points"
             yield {"Work": work} | drag(page, slider, seconds)
+    with opened(browser, f"{url}/classes?{to_link(clusters(seed))}") as page:
+        yield {"Work": "Dragging a point, RBF, three classes of 70"} | drag(page, None, seconds)
     runs = {
         "PLA": "/?dataset=separable&margin=0.02",
         "SMO, linear": "/svm?dataset=overlap",

@@ -244,6 +244,13 @@ FILE_CASES = {
             "d": 4,
         },
     ),
+    "three classes, each pair": ("iris.arff", "--C 1", {"n": 150, "train_errors": 1}),
+    "three classes, each against the rest": (
+        "iris.arff",
+        "--C 1 --multiclass ovr",
+        {"train_errors": 6},
+    ),
+    "leave one out": ("ex6data1.mat", "--C 1 --folds 51", {"validation_errors": 1}),
     "saved by a spreadsheet": (
         "spreadsheet_export.csv",
         "--positive gut --hard",

@@ -11,7 +11,7 @@ from marginlab.cli.files import Data
 from marginlab.cli.models import svm_setting
 from marginlab.cli.progress import progress
 from marginlab.cli.report import aligned
-from marginlab.views.choosing import chosen_words, held_out, table, tie_rule
+from marginlab.views.choosing import UNPROVED, chosen_words, held_out, table, tie_rule
 
 
 def choose(options: argparse.Namespace, data: Data) -> GridSearch | None:
@@ -74,6 +74,6 @@ def summary(search: GridSearch, data: Data, notation: Notation) -> Iterator[str]
     yield f"Errors {held_out(search, bool(data.validation))}:"
     yield from aligned([[*map(notation.spell, row)] for row in table(search, notation, cell)])
     if not search.proved.all():
-        yield "* Some of its fits have no proven optimum."
+        yield UNPROVED
     yield notation.spell(f"The choice is {chosen_words(search, notation)}. {tie_rule(search)}")
     yield f"It is refitted on all {len(data.training.y):,} points."

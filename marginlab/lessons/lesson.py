@@ -23,7 +23,7 @@ from marginlab.lessons.tasks import (
     known,
 )
 from marginlab.lessons.text import Tree, filled, formulas, quantities
-from marginlab.scene.kinds import Choice, Number, Switch
+from marginlab.scene.kinds import Choice, Number, Offer, Switch
 from marginlab.scene.links import field_name, from_link
 from marginlab.scene.setup import Setup
 from marginlab.scene.table import DEFAULTS, FIELDS, Scene
@@ -244,7 +244,7 @@ def _check_names(step: LessonStep) -> None:
     if not (step.choices or step.goal or is_quantity(step.number)):
         step.wanted(MINUS_B)
     for name in step.controls:
-        if not isinstance(FIELDS.get(name), Number | Choice | Switch) and name not in (
+        if not isinstance(FIELDS.get(name), Number | Choice | Offer | Switch) and name not in (
             "start",
             "map",
         ):

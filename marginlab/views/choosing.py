@@ -24,6 +24,7 @@ from marginlab.views.view import Progress, Study
 TITLE = "Choose $C$ and γ"
 CONTROLS = only(["c_values", "lam_values", "gamma_values", "folds"], tab=("choose",))
 USUAL_FOLDS = 5
+UNPROVED = "* Some of its fits have no proven optimum."
 
 
 def penalty(setting: Setting, notation: Notation) -> str:
@@ -111,12 +112,9 @@ def _panel(setup: Setup, search: GridSearch, has_file: bool) -> Panel:
         return f'<b class="chosen">{text}</b>' if k == search.errors.argmin() else f"<b>{text}</b>"
 
     head, *rows = table(search, setup.notation, cell)
-    notes = [f"<small>Errors {held_out(search, has_file)}.</small>"]
-    if not search.proved.all():
-        notes.append("<small>* Some of its fits have no proven optimum.</small>")
-    errors = Text(
-        "validation errors", f'<div class="matrix">{grid(head, rows)}</div>{" ".join(notes)}'
-    )
+    note = f"Errors {held_out(search, has_file)}."
+    note += "" if search.proved.all() else f" {UNPROVED}"
+    errors = Text("errors", f'<div class="matrix">{grid(head, rows)}<small>{note}</small></div>')
     if not is_over:
         return [[Text("choice", "<b>Trying each setting…</b>")], [errors]]
 

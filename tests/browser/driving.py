@@ -3,7 +3,16 @@
 from playwright.sync_api import expect
 
 THREE = "points=3,3,1;4,3,1;1,1,-1"
-PAGES = ["/", "/bound", "/svm", "/solvers", "/kernels", "/risk", "/lessons?lesson=weights&step=3"]
+PAGES = [
+    "/",
+    "/bound",
+    "/svm",
+    "/solvers",
+    "/kernels",
+    "/risk",
+    "/classes",
+    "/lessons?lesson=weights&step=3",
+]
 PATIENCE = 30_000
 expect.set_options(timeout=PATIENCE)
 

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { merged } from "../../marginlab/web/state/origins.js";
 import { Store } from "../../marginlab/web/state/store.js";
 
 // The real fields and runs, which test_units.py takes from Python.
@@ -119,4 +120,20 @@ test("a setting ends every run that it changes, on any page", () => {
   store.change({ lam: 1 });
   store.visit("svm");
   assert.equal(store.scene.step, undefined);
+});
+
+test("a point of the rest keeps its class until it changes sides", () => {
+  const all = [
+    [0, 0, 1],
+    [1, 1, -1],
+    [2, 2, 3],
+    [3, 3, 4],
+  ];
+  const before = all.map(([x, y, label]) => [x, y, label === 3 ? 1 : -1]);
+  const among = { all, places: [0, 1, 2, 3], labels: [3, 1] };
+  const after = (rows) => merged(rows, before, among).all;
+  assert.deepEqual(after(before.with(3, [5, 5, -1])), all.with(3, [5, 5, 4]));
+  assert.deepEqual(after(before.with(1, [1, 1, 1])), all.with(1, [1, 1, 3]));
+  assert.deepEqual(after([...before, [6, 6, -1]]), [...all, [6, 6, 1]]);
+  assert.deepEqual(after(before.toSpliced(1, 1)), all.toSpliced(1, 1));
 });

@@ -61,7 +61,7 @@ class Scores:
         caption = (
             f"<small>The {source} points of each class (a row), by what they are called.</small>"
         )
-        return f'<div class="matrix">{caption}{grid(["", *words], rows)}</div>'
+        return f'<div class="matrix confusion">{grid(["", *words], rows)}{caption}</div>'
 
 
 class Probe:

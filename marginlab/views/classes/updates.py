@@ -29,15 +29,11 @@ def picture(setup: Setup, run: Timeline[MulticlassStep]) -> Picture:
     roster, verdict = Roster(setup), Verdict(setup)
     most = "none" if verdict.witnesses.size else "not known"
     most = num(math.floor(verdict.bound * (1 + 1e-9))) if verdict.bound else most
-    tail = placing.arrow_tail(setup.viewport)
-    # One scale for the whole run, so that the arrows are seen to grow.
-    tips = [pair(row[:-1]) for state in run.states for row in state.result.weights]
-    scale = placing.arrow_scale(setup.viewport, tail, tips)
 
     def frame(step: MulticlassStep) -> Frame:
         scores, probe = Scores(setup, roster, step.model), Probe.of(setup, roster, step.model)
         mistakes = step.mistakes
-        drawn = [*_weights(setup, roster, step, tail, scale), marks.Crosses(mistakes)]
+        drawn = [*_weights(setup, roster, step), marks.Crosses(mistakes)]
         if step.index is not None:
             drawn.append(marks.Glow([step.index], "update"))
         return Frame(
@@ -55,18 +51,17 @@ def picture(setup: Setup, run: Timeline[MulticlassStep]) -> Picture:
 
     return Picture(
         [frame(state.result) for state in run.shown(setup)],
-        marks=[*placing.scale_note(f"each {setup.notation.w}", scale)],
         legend=_LEGEND,
         pick=mistake_pick(setup, run),
         probe="probe",
     )
 
 
-def _weights(
-    setup: Setup, roster: Roster, step: MulticlassStep, tail: marks.Pair, scale: float
-) -> list[Mark]:
+def _weights(setup: Setup, roster: Roster, step: MulticlassStep) -> list[Mark]:
     colors = [class_color(int(index)) for index in roster.indices]
     values = np.array([[*pair(row[:-1]), -row[-1]] for row in step.weights])
+    tail = placing.arrow_tail(setup.viewport)
+    scale = placing.arrow_scale(setup.viewport, tail, [*map(pair, values)])
     arrows = [
         Arrow(
             tail,
@@ -77,7 +72,8 @@ def _weights(
         )
         for k, row in enumerate(values)
     ]
-    return [marks.Wedges(values, colors, id="wedges"), *arrows]
+    note = placing.scale_note(f"each {setup.notation.w}", scale)
+    return [marks.Wedges(values, colors, id="wedges"), *arrows, *note]
 
 
 def _sentence(roster: Roster, step: MulticlassStep) -> str:
