@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core.features import coordinates, squared_norm
+from core.geometry.principal import in_span
 from core.kernels import LINEAR, Kernel, Linear
 from core.model import KernelModel, LinearModel, Model
 from core.problem import Floats, InvalidInput, as_number, augmented, frozen, labelled
@@ -71,7 +72,9 @@ def fit_loss(X: ArrayLike, y: ArrayLike, lam: float, loss: str, kernel: Kernel =
             raise InvalidInput(fit.message)
         return fit.model
     if isinstance(kernel, Linear):
-        return _newton(X, y, lam, LOSSES[loss])
+        span, along = in_span(X)
+        flat = _newton(along, y, lam, LOSSES[loss])
+        return flat if span is None else LinearModel(frozen(span @ flat.w), flat.b)
     features, basis = coordinates(X, kernel)
     flat = _newton(features, y, lam, LOSSES[loss])
     return KernelModel(kernel, X, frozen(basis @ flat.w), flat.b)

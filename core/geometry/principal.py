@@ -1,17 +1,28 @@
-"""The two directions in which points spread the most, to draw them by."""
+"""Few axes for points of many features."""
 
 import numpy as np
 
 from core.problem import Floats
 from core.seeds import random_stream
 
-# Past this many features, finding every axis takes far longer than finding a few.
+# Past this many features, work that is cubic in their number is worth avoiding.
 _FEW_FEATURES = 200
 _TRIAL_AXES, _ROUNDS = 12, 6
 
 
+def in_span(X: Floats) -> tuple[Floats | None, Floats]:
+    """Orthonormal columns that span few points of many features, and the points along those.
+
+    Lengths and inner products stay as they are. Other points come back unchanged, with None.
+    """
+    if X.shape[1] <= max(_FEW_FEATURES, 2 * len(X)):
+        return None, X
+    basis, triangle = np.linalg.qr(X.T)
+    return basis, triangle.T
+
+
 def principal_axes(X: Floats) -> Floats:
-    """A column for each axis. Of many features they are close to the true ones, and no more."""
+    """The two directions of most spread, as columns. Of many features, they are only near those."""
     centred = X - X.mean(axis=0)
     centred /= np.ldexp(1, np.frexp(np.abs(centred).max())[1])
     basis = None

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.geometry.principal import in_span
 from core.kernels import Kernel, Linear, Polynomial
 from core.kernels.monomials import monomials
 from core.model import KernelModel, LiftedModel, LinearModel, Model, PolynomialModel
@@ -98,12 +99,14 @@ class FeatureSpace(Space):
         self.magnitudes = np.abs(self.features)
         squares = np.einsum("ij,ij->i", self.features, self.features)
         super().__init__(X, kernel, squares, features.shape[1], whole=True)
+        # Newton's method gets the points' coordinates in their own span. The proof doesn't.
+        self.span, self.coordinates = in_span(self.features)
 
     def system(self, members: Indices) -> System:
-        return FeatureSystem(self.features, self.lengths)
+        return FeatureSystem(self.coordinates, self.lengths)
 
     def advance(self, solution: Solution, weights: Floats, moved: Floats) -> Solution:
-        w = solution.w + moved
+        w = solution.w + (moved if self.span is None else self.span @ moved)
         return Solution(weights, w, self.features @ w)
 
     def noise(self, solution: Solution) -> Floats:

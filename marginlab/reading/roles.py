@@ -60,7 +60,7 @@ def choose_features(
         features = [find_column(names, column) for column in wanted]
     if not features:
         words = [quoted(each) for each in unused_columns(table, [label]).get("Text", [])]
-        if wanted is None and words:
+        if words:
             raise ChoiceNeeded(
                 "At least one column of numbers is needed beside the label, or else words that are "
                 f"chosen as features. These hold words: {listed(words)}.",

@@ -105,6 +105,10 @@ def select(table: Table, choices: Choices = Choices()) -> Selection:
             notes.append(f"{reason}, so not among the features: {listed(map(quoted, unused))}.")
     if booleans := [quoted(names[i]) for i in features if table.columns[i].kind == "boolean"]:
         notes.append(f"True is 1 and false is 0 in {listed(booleans, 5)}.")
+    sizes = np.bincount(classes.of_row + 1)
+    if keeps_all and sizes.max() > 2 and (lone := sizes[classes.of_row + 1] == 1).any():
+        where = on_lines(table.lines[lone], table.unit)
+        notes.append(f"A label that no other row has may be a slip: {where}.")
     if words := [quoted(names[i]) for i, each in zip(features, values, strict=True) if each]:
         notes.append(f"Each value is a feature of 0 and 1 in {listed(words, 5)}.")
     return _gather(table, columns, classes, recipe, notes)

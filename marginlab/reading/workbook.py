@@ -18,6 +18,7 @@ from marginlab.reading.numerals import unambiguous
 from marginlab.reading.rows import Row
 from marginlab.reading.table import MAX_LINES, Table, check_bytes, check_shape, number_text
 from marginlab.reading.wording import listed, quoted
+from marginlab.scene.limits import MAX_ROWS
 
 # openpyxl lists merged cells only if it builds the whole sheet in memory, which is far slower.
 _MERGED = re.compile(rb"""mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
@@ -50,14 +51,15 @@ def read_workbook(data: bytes) -> Table:
 
 def _rows(sheet: Any) -> list[Row]:
     sheet.reset_dimensions()  # the size that a sheet declares is often wrong
-    rows = []
+    rows, width = [], 0
     for line, values in enumerate(sheet.iter_rows(max_row=MAX_LINES, values_only=True), 1):
         if values.count(None) < len(values):
             row = Row(line, [_text(value) for value in values])
             if filled := row.filled:
                 rows.append(Row(line, row.cells[:filled]))
-                check_shape(len(rows) if len(rows) > MAX_GRID_ROWS else 0, filled)
-    width = max((len(row.cells) for row in rows), default=0)
+                # Titles and footnotes don't count as rows.
+                width = max(width, filled)
+                check_shape(len(rows) - (MAX_GRID_ROWS - MAX_ROWS), width)
     return [Row(line, cells + [""] * (width - len(cells))) for line, cells in rows]
 
 

@@ -145,7 +145,7 @@ def _inputs(setup: Setup) -> object:
     scene = setup.scene
     lists = scene.c_values, scene.lam_values, scene.gamma_values
     held = scene.folds, setup.validation and hash(setup.validation)
-    return lists, held, scene.multiclass, replace(scene, gamma=1.0).svm_kernel
+    return lists, held, setup.all_classes and scene.multiclass, replace(scene, gamma=1.0).svm_kernel
 
 
 CHOICE = Study(_study, _inputs)

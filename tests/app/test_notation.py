@@ -90,7 +90,7 @@ def test_no_page_has_a_symbol_of_another_notation(page, notation):
     named = [
         {key: fields[name].get(key) for key in ("label", "help", "example", "options")}
         for name in fields
-        if name not in ("lam", "notation")
+        if name not in ("lam", "lam_values", "notation")
     ]
     shown_words = [
         named,
@@ -98,7 +98,7 @@ def test_no_page_has_a_symbol_of_another_notation(page, notation):
         *(list(own[part].items()) for part in ("explanation", "glossary")),
     ]
     assert foreign(notation, shown_words) == []
-    assert ("'lam'" in str(own["controls"])) <= (not NOTATIONS[notation].uses_C)
+    assert ("'lam" in str(own["controls"])) <= (not NOTATIONS[notation].uses_C)
 
 
 @pytest.mark.parametrize("notation", NOTATIONS)

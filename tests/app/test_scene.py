@@ -111,12 +111,12 @@ def test_typed_links():
 @pytest.mark.parametrize(
     ("link", "cause"),
     [
-        ("v=2", "format version '2'"),
+        ("v=3", "format version '3'"),
         ("lam=-1", "lam is wrong"),
         ("lam=nan", "lam is wrong"),
         ("n=1e9", "from 2 to 100,000"),
         ("kernel=cubic", "one of linear"),
-        ("points=1,2,3", "Labels must be"),
+        ("points=1,2,0.5", "Labels must be"),
         ("points=1,2,1;1,1", "all of one length"),
         ("view=1,1,0,2", "room between"),
     ],

@@ -21,7 +21,7 @@ def test_the_stages_types_are_those_of_the_python():
 def test_an_answer_has_the_declared_fields_and_leaves_out_what_is_none():
     picture = still("svm", points=THREE)
     absent = {field.name for field in fields(Answer)} ^ picture.keys()
-    assert absent == {"pick", "pace", "steps", "points", "moved"}
+    assert absent == {"pick", "pace", "steps", "points", "moved", "among"}
 
 
 @pytest.mark.parametrize("odd", [1.5, float("nan"), -float("inf")])

@@ -19,6 +19,7 @@ XOR = "0,0,1\n1,1,1\n0,1,-1\n1,0,-1\n"
 KEYS = {"status", "n", "d", "w", "b", "train_errors", "test_errors"} | {
     *("objective", "gap", "support_vectors", "updates", "radius", "rho", "bound"),
     *("intercept", "counts", "c", "margin", "exact", "unique"),
+    *("classes", "classifiers", "confusion", "validation", "chosen", "validation_errors"),
 }
 
 
@@ -114,7 +115,7 @@ def test_standardising_and_testing_agree_with_scikit_learn(fit):
         ("--model pla --seed -1", "seed"),
         ("--model pla --order pick", "invalid choice"),
         ("--label w", "points.csv: There is no column “w”"),
-        ("--label u", "Choose it with --positive"),
+        ("--label u --model pocket", "Choose it with --positive"),
         ("--encoding klingon", "no text encoding called “klingon”"),
         ("--test absent.csv", "Can't read absent.csv"),
         ("--test .", "Can't read ."),

@@ -52,6 +52,10 @@ def test_what_has_no_solution_says_so(fit, iris):
     )
 
 
+def test_a_class_of_one_row_is_pointed_out(fit):
+    assert "may be a slip: line 4" in fit("0,no\n1,no\n2,no\n7,yse\n8,yes\n9,yes\n").out
+
+
 def test_the_multiclass_perceptron(fit):
     result = fit("1,0,a\n0,1,b\n-1,-1,c\n", "--model pla --json").json
     assert (result["status"], result["updates"], result["train_errors"]) == ("converged", 3, 0)

@@ -4,6 +4,7 @@ from sklearn.metrics import pairwise_distances
 
 from core.datasets import make_dataset
 from core.features import FEATURE_MAPS, MAX_GRAM_POINTS, gram_eigenvalues, project
+from core.geometry.principal import principal_axes
 from core.geometry.separability import NotSeparable
 from core.kernels import LINEAR, RBF, Laplacian, Polynomial, Sigmoid
 from core.problem import InvalidInput
@@ -89,3 +90,11 @@ def test_views_that_do_not_exist_are_refused():
         FEATURE_MAPS["saddle"].lift([[1, 2, 3]])
     with pytest.raises(InvalidInput, match="at most"):
         gram_eigenvalues(np.zeros((MAX_GRAM_POINTS + 1, 2)), RBF())
+
+
+def test_the_principal_axes_of_many_features_are_those_of_the_svd():
+    stream = np.random.default_rng(0)
+    X = stream.normal(size=(80, 2)) * (9, 4) @ stream.normal(size=(2, 700))
+    X += stream.normal(size=X.shape)
+    true = np.linalg.svd(X - X.mean(axis=0), full_matrices=False).Vh[:2]
+    assert np.abs(true @ principal_axes(X)) == pytest.approx(np.eye(2), abs=1e-6)

@@ -15,7 +15,9 @@ from core import (
     Sigmoid,
     fit_svm,
     lambda_path,
+    mistake_bound,
 )
+from core.losses import fit_loss
 from core.svm import spaces
 from tests.core.svm_reference import assert_optimal, gram
 
@@ -198,3 +200,20 @@ def test_bad_input_is_refused(arguments, cause):
 def test_points_too_near_for_a_hard_margin_say_so():
     with pytest.raises(InvalidInput, match="Scale the points up"):
         fit_svm(1e-160 * np.array([[3, 3], [4, 3], [1, 1]]), [1, 1, -1], 0)
+
+
+@pytest.mark.parametrize("lam", [0, 1e-4, 10])
+def test_few_points_of_many_features_give_the_model_of_their_own_coordinates(lam):
+    stream = np.random.default_rng(3)
+    X, y = stream.normal(size=(30, 40)) + 5, np.arange(30) % 2
+    rotation = np.linalg.qr(stream.normal(size=(900, 40))).Q.T
+    narrow, wide = (fit_svm(points, y, lam) for points in (X, X @ rotation))
+    assert wide.status == "optimal"
+    assert wide.model.w == pytest.approx(narrow.model.w @ rotation, abs=1e-8)
+    assert mistake_bound(X @ rotation, y).rho == pytest.approx(mistake_bound(X, y).rho)
+    square = [
+        fit_loss(points, y, lam or 1, "square").decision(points) for points in (X, X @ rotation)
+    ]
+    assert square[0] == pytest.approx(square[1])
+    with pytest.raises(NotSeparable):
+        fit_svm((X @ rotation)[[*range(30), 0]], [*y, 1], 0)

@@ -107,9 +107,9 @@ def test_the_empty_plane_has_no_points_and_says_why_it_has_no_model():
         ({"noise": 0.3}, "noise is for a built-in data set"),
         ({"X": X, "y": y, "dataset": "xor"}, "dataset is for a built-in data set"),
         ({"X": X}, "give y as well"),
-        ({"y": y}, "need the points X"),
+        ({"y": y}, "needs the points X"),
         ({"X": X, "y": [1, -1]}, r"3 points, but y has the shape \(2,\)"),
-        ({"X": X, "y": [0, 1, 2]}, "3 classes.*positive="),
+        ({"positive": "cat"}, "no class 'cat'"),
         ({"X": X, "y": y, "positive": "cat"}, "no class “cat”"),
         ({"X": [1, 2, 3], "y": y}, "one row per point"),
         ({"X": [[1, 2], [3], [4, 5]], "y": y}, "rows of one length"),
@@ -163,3 +163,13 @@ def test_the_model_is_that_of_the_export(page, step):
 def test_what_a_notebook_may_save_is_small_and_holds_no_points():
     lab = marginlab.show(*core.datasets.make_dataset("moons", n=5000))
     assert len(json.dumps(lab.get_state())) < 10_000
+
+
+def test_more_than_two_classes_are_all_kept():
+    lab = marginlab.show(X, ["elk", "cat", "dog"], page="classes", C=100)
+    assert (lab.classes, lab.y.tolist()) == (("cat", "dog", "elk"), [2, 0, 1])
+    assert lab.model.predict(X).tolist() == [2, 0, 1] and "elk" in lab.svg()
+    lab.set(page="svm", positive="elk", negative="dog")
+    assert (lab.classes, lab.X.tolist(), lab.y.tolist()) == (("elk", "dog"), X[::2], [1, -1])
+    lab.set(page="classes")
+    assert lab.X.tolist() == X

@@ -80,8 +80,8 @@ def test_a_sparse_row_may_be_all_zeros():
         ("1, 2 1:2", "Line 2 has several labels"),
         ("1 2 1:2", "Line 2 has several labels"),
         ("1:2 2:3", "Line 2 starts with"),
-        ("1 201:1", "limit of 200 features"),
-        (f"1 {'9' * 5000}:1", "limit of 200 features"),
+        ("1 5001:1", "limit of 5,000 features"),
+        (f"1 {'9' * 5000}:1", "limit of 5,000 features"),
     ],
     ids=lambda text: text[:20],
 )
@@ -127,8 +127,8 @@ def test_limits_of_text():
     assert "100,000" in refusal("0.5,1\n" * (MAX_ROWS + 1))
     assert "100,000" in refusal("1 1:1\n" * (MAX_ROWS + 1))
     assert read("0.5," * MAX_FEATURES + "1").X.shape == (1, MAX_FEATURES)
-    assert "limit is 200" in refusal("0.5," * (MAX_FEATURES + 1) + "1")
-    assert "limit is 200" in refusal("0.5," * 50_000 + "1")
+    assert "limit is 5,000" in refusal("0.5," * (MAX_FEATURES + 1) + "1")
+    assert "limit is 5,000" in refusal("0.5," * 50_000 + "1")
 
 
 def test_files_that_are_large_only_when_unpacked():
@@ -141,4 +141,4 @@ def test_files_that_are_large_only_when_unpacked():
 
 
 def test_a_cell_far_to_the_right_of_a_sheet():
-    assert "limit is 200" in refusal(xlsx(s=[[1, 2], {"XFD": 1}]))
+    assert "limit is 5,000" in refusal(xlsx(s=[[1, 2], {"XFD": 1}]))

@@ -53,8 +53,14 @@ def test_the_empty_form_gives_the_limit_and_has_nothing_to_accept():
     assert "scene" not in answer
 
 
-def test_the_defaults_are_all_features_and_one_class_against_the_rest():
-    answer = form(PETS)
+def test_all_classes_are_kept_unless_one_is_chosen():
+    assert shown(form(PETS))["Class +1"] == "(keep all 3 classes)"
+    scene = accepted(PETS)
+    assert (scene.classes, scene.points.y.tolist()) == (("cat", "dog", "eel"), [1, -1, 3, -1])
+
+
+def test_the_defaults_are_all_features_and_the_chosen_class_against_the_rest():
+    answer = form(PETS, positive="cat")
     assert shown(answer) == {
         "Label": "4: pet",
         "Class +1": "cat",
@@ -68,7 +74,7 @@ def test_the_defaults_are_all_features_and_one_class_against_the_rest():
     assert "Left out 1 row with missing values: line 5." in answer["notes"]
     assert answer["tally"] == "4 points: +1 is cat (1), −1 is the rest (3). 3 features."
     assert "scene" not in answer
-    scene = accepted(PETS)
+    scene = accepted(PETS, positive="cat")
     assert (scene.features, scene.classes) == (("a", "b", "c"), ("cat", "the rest"))
     assert (scene.points.y.tolist(), scene.test, scene.means) == ([1, -1, -1, -1], None, ())
 

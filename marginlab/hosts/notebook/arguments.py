@@ -18,7 +18,7 @@ from marginlab.views.pages import VIEWS
 _ADVICE = {
     "label": "Give its name as y.",
     "features": "Give X with only the features, and the labels as y.",
-    "positive": "Name it with positive=, and perhaps the other with negative=.",
+    "positive": "Name it with positive=.",
 }
 
 

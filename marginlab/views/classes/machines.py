@@ -19,7 +19,7 @@ from marginlab.picture.words import fact, key, lines, num, tint
 from marginlab.scene.setup import Setup
 from marginlab.views.classes import regions
 from marginlab.views.classes.run import Roster
-from marginlab.views.classes.scores import Probe, Scores
+from marginlab.views.classes.scores import Probe, Scores, crosses
 from marginlab.views.svm import formulas
 from marginlab.views.timeline import Timeline
 
@@ -100,7 +100,7 @@ class _Machines:
             + scores.test_fact(),
             [
                 *regions.decision(self.setup, self.roster, fit.model),
-                marks.Crosses(scores.mistakes),
+                *crosses(scores.mistakes),
                 *([probe.handle()] if probe else []),
             ],
             columns=[scores.column()],
@@ -115,7 +115,7 @@ class _Machines:
         wrong = rows[misclassified(fit.margins, decision_noise(fit.margins))]
         colors = [class_color(roster.index(side)) for side in sides]
         drawn: list[Mark] = [*regions.classifier(setup, model, colors, nodes), marks.Faded(unseen)]
-        drawn.append(marks.Crosses(wrong))
+        drawn += crosses(wrong)
         if 0 < len(fit.support) <= _MOST_RINGS:
             sizes = marks.float32(fit.c[fit.support] / fit.c.max())
             drawn.append(marks.Rings(rows[fit.support], "ink", sizes=sizes))

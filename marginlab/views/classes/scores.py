@@ -18,6 +18,12 @@ from marginlab.views.classes.run import Roster
 
 # The probe's line names the classes with the highest scores, up to so many.
 _MOST_NAMED = 4
+# More would cover the classes' own colours.
+_MOST_CROSSES = 1000
+
+
+def crosses(mistakes: Indices) -> list[Mark]:
+    return [marks.Crosses(mistakes)] if len(mistakes) <= _MOST_CROSSES else []
 
 
 class Scores:

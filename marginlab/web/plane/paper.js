@@ -87,7 +87,7 @@ export function paintPoints(brush, classes, spritesFor) {
 }
 
 // Past this many points, a count beside each stack would be clutter.
-const COUNTED = 300;
+const COUNTED = 120;
 
 /** Says how many points share a spot, as only the top one shows. @param {Brush} brush */
 export function paintStacks(brush) {
