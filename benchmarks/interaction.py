@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -33,16 +34,19 @@ GAMMA, FIELD = 4.0, 96
 def disc(n: int, seed: int) -> Scene:
     rng = np.random.default_rng(seed)
     X = rng.uniform(-0.95, 0.95, (n, 2)).round(2)
-    points = Points.checked(X, np.linalg.norm(X, axis=1) + rng.normal(0, 0.08, n) < 0.65)
+    is_inside = np.linalg.norm(X, axis=1) + rng.normal(0, 0.08, n) < 0.65
+    points = Points.checked(X, np.where(is_inside, 1, -1))
     return Scene(points=points, kernel="rbf", gamma=GAMMA, lam=1 / (2 * n), view=(-1, 1, -1, 1))
 
 
 def clusters(seed: int) -> Scene:
-    """Three classes of 70 points, which overlap in the middle of the plane."""
-    middles = np.repeat([[0, 2], [-1.7, -1], [1.7, -1]], 70, axis=0)
+    """Three classes of 70 points, around the middle of the plane."""
+    middles = np.repeat([[0, 2.8], [-2.4, -1.4], [2.4, -1.4]], 70, axis=0)
     X = (middles + np.random.default_rng(seed).normal(size=middles.shape)).round(2)
     points = Points.checked(X, np.repeat([1, -1, 3], 70))
-    return Scene(points=points, kernel="rbf", lam=0.001, view=(-5, 5, -5, 5))
+    # The probe's values in that tab show when a new model has come.
+    scene = Scene(points=points, kernel="rbf", lam=0.001, view=(-5, 5, -5, 5))
+    return replace(scene, probe=(1, 1), tab="classifiers")
 
 
 def opened(browser: Browser, url: str, *, settle: bool = True, ready: str = FRESH) -> Page:
@@ -51,7 +55,7 @@ def opened(browser: Browser, url: str, *, settle: bool = True, ready: str = FRES
     page.goto(url)
     page.wait_for_function(ready, timeout=120_000)
     if settle:
-        page.wait_for_selector(".main-svg", timeout=120_000)
+        page.wait_for_selector(".main-svg, .panel table", timeout=120_000)
         page.wait_for_timeout(1500)
     return page
 
@@ -176,7 +180,8 @@ def starts(browser: Browser, baseline: Path, quick: bool) -> Iterator[Row]:
 
 def rate_while(page: Page, seconds: float, act: Callable[[float], object]) -> Row:
     """Frames, and frames with new numbers in them, while `act` is called with the time."""
-    read = "() => document.querySelector('.formula').textContent"
+    shown = "document.querySelectorAll('.formula, .on-classes .panel')"
+    read = f"() => [...{shown}].map((part) => part.textContent).join()"
     page.evaluate(f"() => {{ watch.seen = watch.frames({seconds}, {read}); }}")
     start = time.perf_counter()
     while (elapsed := time.perf_counter() - start) < seconds:

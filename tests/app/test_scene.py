@@ -142,7 +142,7 @@ def test_a_link_that_unpacks_past_the_limits_is_refused():
 
 def test_a_large_scene_has_no_link():
     X = np.random.default_rng(0).normal(size=(2000, 2))
-    assert to_link(Scene(points=Points.checked(X, X[:, 0] > 0))) is None
+    assert to_link(Scene(points=Points.checked(X, np.sign(X[:, 0])))) is None
 
 
 @seeded

@@ -47,7 +47,7 @@ def test_edits_on_a_page_of_two_classes_lose_no_other(user):
 
 def test_a_choice_of_C_is_taken_to_the_plane(user):
     user.open("/classes?tab=choose")
-    user.type("Try C", "0.001, 7")
-    expect(user.page.locator(".panel")).to_contain_text("The choice is C = 7")
+    user.type("Try C", "20, 7")
+    expect(user.page.locator(".panel")).to_contain_text("The choice is C = 20")
     user.press("Use it")
-    user.page.wait_for_url("**/*C=7*")
+    user.page.wait_for_url("**/*C=20*")

@@ -50,6 +50,7 @@ def test_a_broken_file_leaves_the_points_and_the_choices(user):
     dialog = opened(user)
     upload(user, PETS)
     dialog.get_by_label("Class +1").select_option("dog")
+    assert dialog.get_by_role("region", name="Preview").bounding_box()["width"] > 300
     dialog.get_by_label("3: b").uncheck()
     upload(user, PETS + "Ed,1\n")
     expect(dialog.get_by_role("alert")).to_contain_text("line 6")
@@ -116,7 +117,7 @@ def test_a_file_over_the_limit_is_not_sent(user):
 def test_the_latest_choice_wins_over_a_slower_answer(user):
     dialog, held = opened(user), []
     upload(user, PETS)
-    expect(dialog.get_by_role("status")).to_contain_text("+1 is cat")
+    expect(dialog.get_by_role("status")).to_contain_text("in 3 classes")
     user.page.route(
         "**/import*",
         lambda route: (
@@ -136,7 +137,7 @@ def test_the_latest_choice_wins_over_a_slower_answer(user):
 def test_a_choice_outlasts_a_lost_connection(user):
     dialog = opened(user)
     upload(user, PETS)
-    expect(dialog.get_by_role("status")).to_contain_text("+1 is cat")
+    expect(dialog.get_by_role("status")).to_contain_text("in 3 classes")
     user.page.route("**/import*", lambda route: route.abort(), times=1)
     dialog.get_by_label("Class +1").select_option("dog")
     expect(dialog.get_by_role("alert")).to_contain_text("can't be reached")

@@ -15,6 +15,8 @@ from marginlab.views.classes.run import Roster
 # By the number of classifiers that claim a spot: none, one, or several.
 _CLAIMS = [Fill("muted", -1, "no claim"), None, Fill("wrong", 1, "several claims")]
 _TIES = [None, Fill("wrong", 1, "tie")]
+# Across the view. Borders fall between the nodes, so more would only slow a drag.
+_NODES = 88
 
 
 class Grid:
@@ -41,7 +43,7 @@ class Grid:
 def decision(setup: Setup, roster: Roster, model: core.MulticlassModel) -> list[Mark]:
     if setup.X.shape[1] > 2:
         return []
-    grid = Grid(setup, model.models, marks.FINE)
+    grid = Grid(setup, model.models, _NODES)
     scores = model.scores(grid.f)
     winners, fills = scores.argmax(axis=1), [Fill(class_color(int(k))) for k in roster.indices]
     nearest = np.abs(grid.f).min(axis=1)
