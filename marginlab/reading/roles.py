@@ -1,7 +1,7 @@
 """Which column is the label and which are features, as chosen or as guessed."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -75,11 +75,12 @@ def choose_features(
     return tuple(features)
 
 
-def guess_label(table: Table) -> int | None:
+def guess_label(table: Table, features: Collection[int] = ()) -> int | None:
     """The label's column, or None if no column or several could be it."""
     if table.label is not None:
         return table.label
-    usable = [index for index in range(len(table.columns)) if not is_row_number(table, index)]
+    others = (index for index in range(len(table.columns)) if index not in features)
+    usable = [index for index in others if not is_row_number(table, index)]
     names = {index: table.columns[index].name.casefold() for index in usable}
     if named := [index for index in usable if names[index] in LABEL_NAMES]:
         return named[0] if len(named) == 1 else None

@@ -85,7 +85,12 @@ class Selection:
 
 def select(table: Table, choices: Choices = Choices()) -> Selection:
     names = tuple(column.name for column in table.columns)
-    label = guess_label(table) if choices.label is None else find_column(names, choices.label)
+    if choices.label is None:
+        # Words look like a label, unless they are named as features.
+        named = {find_column(names, column) for column in choices.features or ()}
+        label = guess_label(table, {index for index in named if table.columns[index].is_text})
+    else:
+        label = find_column(names, choices.label)
     if label is None:
         raise ChoiceNeeded(
             f"It isn't clear which column is the label: {listed(map(quoted, names))}.", "label"

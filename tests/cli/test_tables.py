@@ -100,6 +100,11 @@ def test_words_that_are_named_get_the_same_columns_in_the_test_file(fit, separat
     assert "--features" in fit(text).err
 
 
+def test_words_that_are_named_are_not_taken_for_the_label(fit):
+    result = fit("won,x,sky\n1,3,sun\n0,1,sun\n1,4,rain\n0,2,rain\n", "--features x,sky")
+    assert "The label is “won”" in result.out
+
+
 def test_a_table_of_genes(fit):
     stream = np.random.default_rng(0)
     y = np.arange(63) % 4

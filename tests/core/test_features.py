@@ -92,9 +92,10 @@ def test_views_that_do_not_exist_are_refused():
         gram_eigenvalues(np.zeros((MAX_GRAM_POINTS + 1, 2)), RBF())
 
 
-def test_the_principal_axes_of_many_features_are_those_of_the_svd():
+@pytest.mark.parametrize("unit", [1e-90, 1, 1e6, 1e90])
+def test_the_principal_axes_of_many_features_are_those_of_the_svd(unit):
     stream = np.random.default_rng(0)
     X = stream.normal(size=(80, 2)) * (9, 4) @ stream.normal(size=(2, 700))
     X += stream.normal(size=X.shape)
     true = np.linalg.svd(X - X.mean(axis=0), full_matrices=False).Vh[:2]
-    assert np.abs(true @ principal_axes(X)) == pytest.approx(np.eye(2), abs=1e-6)
+    assert np.abs(true @ principal_axes(unit * X)) == pytest.approx(np.eye(2), abs=1e-6)
