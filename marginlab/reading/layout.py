@@ -81,7 +81,8 @@ def _of_words(rows: list[Row], separator: str | None) -> Layout:
         if len(row.cells) < width or row.filled > width:
             raise InvalidInput(_ragged(row, width, separator))
     first, *below = rows[start:]
-    if all(occurs_nowhere(cell, k, below) for k, cell in enumerate(first.cells[:width])):
+    is_new = [occurs_nowhere(cell, k, below) for k, cell in enumerate(first.cells[:width])]
+    if is_new[-1] and 2 * sum(is_new) > width:
         return Layout(first, below, rows[:start], width)
     return Layout(None, rows[start:], rows[:start], width)
 

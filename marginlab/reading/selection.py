@@ -220,6 +220,8 @@ def _gather(
     if (gaps := ~labelled | (wanted & ~kept)).any():
         where = on_lines(table.lines[gaps], table.unit)
         more.append(f"Left out {counted(int(gaps.sum()), 'row')} with missing values: {where}.")
+    if keeps_all and (lost := np.setdiff1d(classes.of_row[wanted], classes.of_row[kept])).size:
+        more.append(f"That leaves no row of {listed(quoted(classes.names[k]) for k in lost)}.")
     X, features, unknown = _features(table, columns, recipe, kept)
     sides = (_side_name(recipe.positive), _side_name(recipe.negative))
     return Selection(

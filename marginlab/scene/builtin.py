@@ -39,9 +39,9 @@ IRISES = {
     "iris": Iris("Iris petals", _PETALS, ("virginica", "versicolor")),
     "iris_sepals": Iris("Iris sepals", _SEPALS, ("versicolor", "setosa")),
     "iris_all": Iris("Iris, four features", _SEPALS + _PETALS, ("virginica", "versicolor")),
-    "species": Iris("3 species: petals", _PETALS, _SPECIES),
-    "species_sepals": Iris("3 species: sepals", _SEPALS, _SPECIES),
-    "species_all": Iris("3 species: whole", _SEPALS + _PETALS, _SPECIES),
+    "species": Iris("3 irises: petals", _PETALS, _SPECIES),
+    "species_sepals": Iris("3 irises: sepals", _SEPALS, _SPECIES),
+    "species_all": Iris("3 irises: whole", _SEPALS + _PETALS, _SPECIES),
 }
 TITLES = {name: dataset.title for name, dataset in DATASETS.items()} | {
     name: iris.title for name, iris in IRISES.items()

@@ -56,6 +56,11 @@ def test_a_class_of_one_row_is_pointed_out(fit):
     assert "may be a slip: line 4" in fit("0,no\n1,no\n2,no\n7,yse\n8,yes\n9,yes\n").out
 
 
+def test_a_class_that_gaps_take_away_is_named(fit):
+    out = fit("x,label\n0,a\n1,a\n?,b\n8,c\n9,c\n").out
+    assert "no row of “b”" in out and "Training errors  0 of 4" in out
+
+
 def test_the_multiclass_perceptron(fit):
     result = fit("1,0,a\n0,1,b\n-1,-1,c\n", "--model pla --json").json
     assert (result["status"], result["updates"], result["train_errors"]) == ("converged", 3, 0)
