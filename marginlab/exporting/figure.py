@@ -234,15 +234,18 @@ class _Sheet:
                 self._label(contour.label, longest[len(longest) // 2])
 
     def _borders(self, regions: marks.Regions) -> None:
-        """A hatched region is outlined with dashes, and named."""
+        """A hatched region is outlined with dashes, and named at its deepest spot."""
         for owner, fill in enumerate(regions.fills):
-            if fill and regions.width:
-                line = marks.Contour(0, fill.color, regions.width, bool(fill.hatch), fill.label)
-                signed = np.where(regions.owners == owner, 1, -1) * np.maximum(
-                    regions.depths, 1e-30
-                )
-                self._contours(
-                    marks.Field(marks.float32(signed), regions.columns, regions.box, [line])
+            if not (fill and regions.width and (inside := regions.owners == owner).any()):
+                continue
+            signed = marks.float32(np.where(inside, 1, -1) * np.maximum(regions.depths, 1e-30))
+            line = marks.Contour(0, fill.color, regions.width, bool(fill.hatch))
+            self._contours(marks.Field(signed, regions.columns, regions.box, [line]))
+            if fill.label:
+                (at,) = self.pixels(regions.place(int(signed.argmax())))
+                frame = np.reshape(self.drawing.frame, (2, 2)) + np.array([[50, 12], [-50, -12]])
+                self.drawing.over.append(
+                    Words(marks.pair(np.clip(at, *frame)), fill.label, size=13)
                 )
 
     def _wedges(self, wedges: marks.Wedges) -> None:

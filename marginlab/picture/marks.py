@@ -129,6 +129,11 @@ class Regions(Mark):
     fills: Sequence[Fill | None]
     width: float  # of the borders
 
+    def place(self, node: int) -> Pair:
+        (left, right, bottom, top), (row, column) = self.box, divmod(node, self.columns)
+        across, up = column / (self.columns - 1), row / (len(self.owners) // self.columns - 1)
+        return left + across * (right - left), bottom + up * (top - bottom)
+
 
 @dataclass
 class Wedges(Mark):

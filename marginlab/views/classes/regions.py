@@ -33,12 +33,6 @@ class Grid:
         owned = owners.astype(np.uint8)
         return Regions(owned, marks.float32(depths), self.columns, self.box, fills, width)
 
-    def place(self, node: int) -> marks.Pair:
-        (left, right, bottom, top), (row, column) = self.box, divmod(node, self.columns)
-        rows = len(self.f) // self.columns
-        across, up = column / (self.columns - 1), row / (rows - 1)
-        return left + across * (right - left), bottom + up * (top - bottom)
-
 
 def decision(setup: Setup, roster: Roster, model: core.MulticlassModel) -> list[Mark]:
     if setup.X.shape[1] > 2:
@@ -63,9 +57,9 @@ def decision(setup: Setup, roster: Roster, model: core.MulticlassModel) -> list[
     tied = (scores == scores.max(axis=1, keepdims=True)).sum(axis=1) > 1
     drawn: list[Mark] = [grid.regions(winners, depths, fills, width=3)]
     if tied.any():
-        drawn.insert(0, grid.regions(tied, depths, _TIES, width=1))
+        drawn.insert(0, ties := grid.regions(tied, depths, _TIES, width=1))
         if tied.mean() < 0.002 and setup.flat:  # too small for its hatching to be seen
-            drawn.append(Spot(grid.place(int((tied * depths).argmax())), "wrong", "votes tie"))
+            drawn.append(Spot(ties.place(int((tied * depths).argmax())), "wrong", "votes tie"))
     return drawn
 
 
