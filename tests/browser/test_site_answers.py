@@ -127,4 +127,4 @@ def test_files_are_read_or_the_site_says_what_to_save_them_as(user):
     upload("pets.xlsx", saved.getvalue())
     expect(dialog.get_by_role("status")).to_contain_text("cat")
     user.press("Use these points")
-    assert user.settled().data("points") == 2
+    expect(user.stage).to_have_attribute("data-points", "2")

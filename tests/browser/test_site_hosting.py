@@ -97,4 +97,4 @@ def test_a_second_visit_works_offline_and_a_new_version_replaces_it_whole(site, 
         wait_until_kept()
         host.kill()
         chosen = user.open("/lessons?lesson=week-three").page.locator(".lesson option:checked")
-        expect(chosen).to_contain_text("11. Week 3:")
+        expect(chosen).to_contain_text("12. Week 3:")

@@ -65,7 +65,7 @@ def test_python_reads_clicks_and_steps_and_the_second_view_follows(page, noteboo
 def test_a_change_from_python_shows_and_can_be_undone(page, notebook, lab):
     notebook.python("lab.set({'a': [0, 1], '<b>': [0, 1]}, ['no', '<i>yes'], positive='<i>yes')")
     lab.settled(points=2)
-    expect(lab.lab.locator(".class.positive")).to_have_text("+1 <i>yes")
+    expect(lab.lab.locator(".toolbar .class").first).to_have_text("+1 <i>yes")
     lab.press("Undo")
     Cell(page, 1).settled(points=3, step=7)
     assert notebook.python("print(lab.X.tolist() == X, lab.classes)") == "True ('+1', '-1')"
