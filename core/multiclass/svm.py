@@ -1,5 +1,6 @@
 """An SVM for each pair of classes, or for each class against the rest."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,7 @@ from core.geometry.separability import NotSeparable
 from core.kernels import LINEAR, Kernel
 from core.multiclass.model import MulticlassModel, Sides, classified, sides_of
 from core.printing import summary
-from core.problem import Indices, frozen
+from core.problem import Floats, Indices, frozen
 from core.rounding import without_noise
 from core.svm import Fit, fit_svm
 from core.svm.certificate import FitStatus
@@ -63,8 +64,9 @@ def fit_multiclass(
     *,
     C: float | None = None,
     multiclass: str = "ovo",
+    solver: Callable[[Floats, Floats, float, Kernel], Fit] = fit_svm,
 ) -> MulticlassFit:
-    """As `fit_svm`, for any labels. `multiclass` is "ovo" or "ovr"."""
+    """As `fit_svm`, for any labels. `multiclass` is "ovo" or "ovr"; `solver` makes each fit."""
     X, classes, indices = classified(X, y)
     lam, fits, members = chosen_lambda(len(X), lam, C), [], []
     for sides in sides_of(multiclass, len(classes)):
@@ -72,7 +74,7 @@ def fit_multiclass(
         rows = np.flatnonzero(is_positive | (sides.negative is None or indices == sides.negative))
         try:
             # C = 1/(2nλ) is the same for all, so fewer points have a larger λ.
-            fit = fit_svm(X[rows], is_positive[rows], lam * (len(X) / len(rows)), kernel)
+            fit = solver(X[rows], 2.0 * is_positive[rows] - 1, lam * (len(X) / len(rows)), kernel)
         except NotSeparable as evidence:
             weights = np.bincount(rows, evidence.weights, len(X)).astype(np.float64)
             refusal = ClassesNotSeparable(frozen(weights), evidence.point)

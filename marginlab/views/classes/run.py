@@ -1,17 +1,19 @@
 """The page's run: each classifier and then their decision, or a perceptron's updates."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 import core
 from core.multiclass import ClassesNotSeparable
-from core.problem import Indices
+from core.problem import Floats, Indices
 from marginlab.picture.classes import class_word
 from marginlab.picture.frames import message
 from marginlab.picture.marks import Glow
 from marginlab.scene.labels import THE_REST, class_indices
 from marginlab.scene.limits import check_size
+from marginlab.scene.points import Points
 from marginlab.scene.setup import Setup
 from marginlab.views.runs import recorded
 from marginlab.views.timeline import Call, State, Timeline
@@ -19,6 +21,7 @@ from marginlab.views.view import NoRun, frames_for
 
 # Those of ten classes, one against one.
 _MOST_FRAMES = 45
+_MOST_REMEMBERED = 4000  # coordinates
 
 
 class Roster:
@@ -77,7 +80,7 @@ def _fits(setup: Setup, roster: Roster) -> Timeline[core.MulticlassFit]:
     options = {"lam": setup.svm_lam, "kernel": scene.svm_kernel, "multiclass": scene.multiclass}
     call = Call(core.fit_multiclass, options, "exact")
     try:
-        fit = call.on(setup)
+        fit: core.MulticlassFit = call.function(setup.X, setup.targets, **options, solver=_fit)
     except ClassesNotSeparable as evidence:
         one, other = map(roster.word, evidence.sides)
         says = (
@@ -91,6 +94,18 @@ def _fits(setup: Setup, roster: Roster) -> Timeline[core.MulticlassFit]:
     count = len(fit.fits)
     steps = {*range(0, count, 1 + (count - 1) // _MOST_FRAMES), min(scene.step or 0, count), count}
     return Timeline([State(t, call, fit) for t in sorted(steps)])
+
+
+def _fit(X: Floats, y: Floats, lam: float, kernel: core.Kernel) -> core.Fit:
+    """A dragged point changes only its own class's pairs, so small fits are remembered."""
+    if X.size > _MOST_REMEMBERED:
+        return core.fit_svm(X, y, lam, kernel)
+    return _remembered_fit(Points(X, y), lam, kernel)
+
+
+@lru_cache(maxsize=32)
+def _remembered_fit(points: Points, lam: float, kernel: core.Kernel) -> core.Fit:
+    return core.fit_svm(points.X, points.y, lam, kernel)
 
 
 def _updates(setup: Setup) -> Timeline[Any]:

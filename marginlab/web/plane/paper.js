@@ -69,8 +69,9 @@ export const CROWD = 2500;
 export function paintPoints(brush, classes, spritesFor) {
   const { pen, camera, rows, radius } = brush;
   const density = pen.getTransform().a;
-  const half = Math.ceil((1.5 * radius + 2) * density);
   const length = rows.reduce((most, row) => Math.max(most, row[2]), 2);
+  // Only the later shapes have corners beyond the radius.
+  const half = Math.ceil(((length > 2 ? 1.5 : 1) * radius + 2) * density);
   const sprites = spritesFor([radius, density, brush.palette.edition, length], () =>
     Array.from({ length }, (_, index) => sprite(brush, classes, index, half, density)),
   );
