@@ -98,7 +98,8 @@ def test_no_page_has_a_symbol_of_another_notation(page, notation):
         *(list(own[part].items()) for part in ("explanation", "glossary")),
     ]
     assert foreign(notation, shown_words) == []
-    assert ("'lam" in str(own["controls"])) <= (not NOTATIONS[notation].uses_C)
+    has_lambda = any(each.get("field") in ("lam", "lam_values") for each in own["controls"])
+    assert has_lambda <= (not NOTATIONS[notation].uses_C)
 
 
 @pytest.mark.parametrize("notation", NOTATIONS)
