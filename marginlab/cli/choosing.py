@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Iterator
+from functools import partial
 
 from core.experiments import GridSearch, grid_search
 from core.notation import NOTATIONS, Notation
@@ -11,7 +12,7 @@ from marginlab.cli.files import Data
 from marginlab.cli.models import svm_setting
 from marginlab.cli.progress import progress
 from marginlab.cli.report import aligned
-from marginlab.views.choosing import UNPROVED, chosen_words, held_out, table, tie_rule
+from marginlab.views.choosing import UNPROVED, chosen_words, errors_of, held_out, table, tie_rule
 
 
 def choose(options: argparse.Namespace, data: Data) -> GridSearch | None:
@@ -68,11 +69,9 @@ def as_json(search: GridSearch | None, n: int) -> dict[str, object]:
 
 
 def summary(search: GridSearch, data: Data, notation: Notation) -> Iterator[str]:
-    def cell(k: int) -> str:
-        return f"{search.errors[k]:,}{'' if search.proved[k] else '*'}"
-
+    rows = table(search, notation, partial(errors_of, search))
     yield f"Errors {held_out(search, bool(data.validation))}:"
-    yield from aligned([[*map(notation.spell, row)] for row in table(search, notation, cell)])
+    yield from aligned([[*map(notation.spell, row)] for row in rows])
     if not search.proved.all():
         yield UNPROVED
     yield notation.spell(f"The choice is {chosen_words(search, notation)}. {tie_rule(search)}")

@@ -152,6 +152,17 @@ class Setup:
             # Its traceback would hold the solver's arrays, in a cycle through this object.
             return evidence.with_traceback(None)
 
+    @cached_property
+    def multiclass_bound(self) -> float | core.NotSeparable | None:
+        """The same for the multiclass perceptron. None if it isn't known whether that can end."""
+        try:
+            return core.multiclass_bound(self.X, self.targets)
+        except core.NotSeparable as evidence:
+            evidence.__context__ = None
+            return evidence.with_traceback(None)
+        except core.InvalidInput:  # too close for floating point to tell
+            return None
+
     @property
     def standardizer(self) -> Standardizer | None:
         """From the raw features of a standardised import to the points as they are shown."""

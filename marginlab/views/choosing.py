@@ -39,6 +39,10 @@ def scale(setting: Setting) -> str:
     return "" if gamma is None else f"$γ$ = {num(gamma, 6)}"
 
 
+def errors_of(search: GridSearch, k: int) -> str:
+    return f"{search.errors[k]:,}{'' if search.proved[k] else '*'}"
+
+
 def table(search: GridSearch, notation: Notation, cell: Callable[[int], str]) -> list[list[str]]:
     """A heading, and a row for each C. `cell` spells the setting of an index."""
     kernels = {setting.kernel: scale(setting) or "errors" for setting in search.settings}
@@ -106,7 +110,7 @@ def _panel(setup: Setup, search: GridSearch, has_file: bool) -> Panel:
     def cell(k: int) -> str:
         if k >= len(search.errors):
             return "…"
-        text = f"{search.errors[k]:,}{'' if search.proved[k] else '*'}"
+        text = errors_of(search, k)
         if not is_over or search.errors[k] > search.errors.min():
             return text
         return f'<b class="chosen">{text}</b>' if k == search.errors.argmin() else f"<b>{text}</b>"

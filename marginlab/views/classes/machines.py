@@ -20,10 +20,9 @@ from marginlab.scene.setup import Setup
 from marginlab.views.classes import regions
 from marginlab.views.classes.run import Roster
 from marginlab.views.classes.scores import Probe, Scores, crosses
-from marginlab.views.svm import formulas
+from marginlab.views.svm import drawing, formulas
 from marginlab.views.timeline import Timeline
 
-_MOST_RINGS = 1000
 _DOUBTS = {
     "ovo": key("hatch", "wrong", "votes tie"),
     "ovr": key("hatch falling", "muted", "none claims it") + key("hatch", "wrong", "several do"),
@@ -116,9 +115,7 @@ class _Machines:
         colors = [class_color(roster.index(side)) for side in sides]
         drawn: list[Mark] = [*regions.classifier(setup, model, colors, nodes), marks.Faded(unseen)]
         drawn += crosses(wrong)
-        if 0 < len(fit.support) <= _MOST_RINGS:
-            sizes = marks.float32(fit.c[fit.support] / fit.c.max())
-            drawn.append(marks.Rings(rows[fit.support], "ink", sizes=sizes))
+        drawn += drawing.rings(rows[fit.support], fit.c[fit.support])
 
         says = f"<b>Classifier {k + 1} of {len(self.fit.fits)}: {one} against {other}.</b> "
         if fit.status != "optimal":

@@ -28,9 +28,7 @@ class Roster:
     """The classes that have points, in order. `core`'s models count only these."""
 
     def __init__(self, setup: Setup) -> None:
-        self.indices: Indices
-        self.own: Indices  # each point's place among them
-        self.indices, self.own = np.unique(class_indices(setup.y), return_inverse=True)
+        self.indices: Indices = np.unique(class_indices(setup.y))
         self._names = setup.names["classes"]
 
     def __len__(self) -> int:
@@ -45,19 +43,6 @@ class Roster:
 
     def word(self, k: int | None) -> str:
         return class_word(self.index(k), self.name(k))
-
-
-class Verdict:
-    """Whether the perceptron can end. With neither a bound nor evidence, that is not known."""
-
-    def __init__(self, setup: Setup) -> None:
-        self.bound, self.witnesses = None, np.arange(0)
-        try:
-            self.bound = core.multiclass_bound(setup.X, setup.targets)
-        except core.NotSeparable as evidence:
-            self.witnesses = np.flatnonzero(evidence.weights)
-        except core.InvalidInput:  # too close for floating point to tell
-            pass
 
 
 def classes_run(setup: Setup) -> Timeline[Any]:
@@ -113,7 +98,7 @@ def _updates(setup: Setup) -> Timeline[Any]:
     options: dict[str, object] = {"order": scene.order, "seed": scene.order_seed}
     if scene.order == "pick":
         options["picks"] = [pick for pick in scene.picks if pick < len(setup.y)]
-    budget = scene.limit if Verdict(setup).bound else scene.patience
+    budget = scene.limit if isinstance(setup.multiclass_bound, float) else scene.patience
     return recorded(
         setup, Call(core.multiclass_perceptron, options), budget, frames_for(setup, 300)
     )

@@ -1,9 +1,8 @@
 """The frames of the multiclass perceptron: each update, with every class's weight vector."""
 
-import math
-
 import numpy as np
 
+import core
 from core.solvers.multiclass_perceptron import MulticlassStep
 from core.steps import counted
 from marginlab.picture import marks, placing
@@ -11,11 +10,11 @@ from marginlab.picture.blocks import Panel, Table, TableColumn
 from marginlab.picture.classes import class_color
 from marginlab.picture.frames import Frame, Picture
 from marginlab.picture.marks import Arrow, Mark, pair
-from marginlab.picture.words import fact, key, lines, num, tint, vector
+from marginlab.picture.words import fact, key, lines, tint, vector
 from marginlab.scene.setup import Setup
-from marginlab.views.classes.run import Roster, Verdict
+from marginlab.views.classes.run import Roster
 from marginlab.views.classes.scores import Probe, Scores
-from marginlab.views.perceptron.page import mistake_pick
+from marginlab.views.perceptron.page import mistake_pick, whole_updates
 from marginlab.views.timeline import Timeline
 
 _LEGEND = (
@@ -26,9 +25,8 @@ _LEGEND = (
 
 
 def picture(setup: Setup, run: Timeline[MulticlassStep]) -> Picture:
-    roster, verdict = Roster(setup), Verdict(setup)
-    most = "none" if verdict.witnesses.size else "not known"
-    most = num(math.floor(verdict.bound * (1 + 1e-9))) if verdict.bound else most
+    roster, bound = Roster(setup), setup.multiclass_bound
+    most = whole_updates(bound) if isinstance(bound, float) else "none" if bound else "not known"
 
     def frame(step: MulticlassStep) -> Frame:
         scores, probe = Scores(setup, roster, step.model), Probe.of(setup, roster, step.model)
@@ -38,7 +36,7 @@ def picture(setup: Setup, run: Timeline[MulticlassStep]) -> Picture:
             drawn.append(marks.Glow([step.index], "update"))
         return Frame(
             step.t,
-            _ending(run, verdict, most) if step is run.last else _sentence(roster, step),
+            _ending(run, bound, most) if step is run.last else _sentence(roster, step),
             probe.formula(with_claims=False) if probe else _formula(roster, step),
             fact("Updates $t$", f"{step.t:,}")
             + fact("Mistakes", tint("wrong" if mistakes.size else "ink", f"{len(mistakes):,}"))
@@ -100,19 +98,21 @@ def _formula(roster: Roster, step: MulticlassStep) -> str:
     )
 
 
-def _ending(run: Timeline[MulticlassStep], verdict: Verdict, most: str) -> str:
+def _ending(
+    run: Timeline[MulticlassStep], bound: float | core.NotSeparable | None, most: str
+) -> str:
     assert run.stop
     updates = counted(run.last.t, "update")
     if run.stop.status == "converged":
         return f"<b>Converged after {updates}:</b> at every point, its own class has the top score."
     if run.stop.status == "waiting":
         return run.stop.message
-    if verdict.witnesses.size:
+    if isinstance(bound, core.NotSeparable):
         return (
             "<b>No weights get every point right,</b> so the perceptron would never stop. These "
             f"are the weights after {updates}."
         )
-    hope = f"It will end within {most}" if verdict.bound else "It is not known if it can end"
+    hope = f"It will end within {most}" if bound else "It is not known if it can end"
     return f"<b>Still running</b> after {updates}. {hope}. Raise the limit under More."
 
 

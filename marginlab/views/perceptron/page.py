@@ -110,9 +110,13 @@ def mistake_pick(setup: Setup, run: Timeline[Any], field: str = "picks") -> Poin
     return PointPick(field, "Pick the mistake to correct", that_counted, urgent=True, stepwise=True)
 
 
-def _most(bound: core.Bound) -> str:
+def whole_updates(bound: float) -> str:
     """Updates are whole, and a bound that is whole on paper may be just under that in binary."""
-    return tint("bound", num(math.floor(bound.updates * (1 + 1e-9))))
+    return num(math.floor(bound * (1 + 1e-9)))
+
+
+def _most(bound: core.Bound) -> str:
+    return tint("bound", whole_updates(bound.updates))
 
 
 def last_sentence(setup: Setup, run: PlaRun, bound: core.Bound) -> str:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from core.model import LinearModel, Model
-from core.problem import Floats
+from core.problem import Floats, Indices
 from core.risk import misclassified
 from marginlab.picture import marks, placing
 from marginlab.picture.blocks import TableColumn
@@ -69,9 +69,14 @@ def svm(setup: Setup, svm: SvmNumbers, nodes: int) -> list[Mark]:
         drawn += [_slack(setup, model, svm.margins), *_measures(setup, model)]
     else:
         drawn.append(marks.Crosses(svm.mistakes))
-    if c is not None and 0 < len(support) <= _MOST_RINGS:
-        drawn.append(marks.Rings(support, "ink", sizes=marks.float32(c[support] / c.max())))
-    return drawn
+    return drawn if c is None else [*drawn, *rings(support, c[support])]
+
+
+def rings(support: Indices, c: Floats) -> list[Mark]:
+    """Around the support vectors, each sized by its multiplier."""
+    if not 0 < len(support) <= _MOST_RINGS:
+        return []
+    return [marks.Rings(support, "ink", sizes=marks.float32(c / c.max()))]
 
 
 def _slack(setup: Setup, model: LinearModel, margins: Floats) -> Mark:
