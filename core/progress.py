@@ -19,3 +19,19 @@ def watched_by(watcher: Watcher) -> Iterator[None]:
 def report(task: str, share: float) -> None:
     if watcher := _watcher.get():
         watcher(task, share)
+
+
+@contextmanager
+def part(task: str, index: int, count: int) -> Iterator[None]:
+    """One of `count` like parts, from 0. Reports from within it only move the whole forward."""
+    outer, furthest = _watcher.get(), 0.0
+
+    def within(_task: str, share: float) -> None:
+        nonlocal furthest
+        furthest = max(furthest, share)
+        if outer:
+            outer(task, (index + furthest) / count)
+
+    within(task, 0)
+    with watched_by(within):
+        yield

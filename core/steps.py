@@ -13,6 +13,7 @@ from typing import Any, Literal
 from core.model import Model
 from core.printing import Printable, summary
 from core.problem import as_count, as_number
+from core.progress import report
 
 Status = Literal[
     "converged",
@@ -25,6 +26,7 @@ Status = Literal[
     "waiting",
     "stalled",
 ]
+_REPORT_SECONDS = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +87,7 @@ def record[S: Step[Any]](
         as_count(include, "include")
     seconds = math.inf if max_seconds is None else as_number(max_seconds, "max_seconds", low=0)
     deadline = time.monotonic() + seconds
+    report_at = time.monotonic() + _REPORT_SECONDS
     earlier: list[S] = []
     stride = 1
 
@@ -100,8 +103,11 @@ def record[S: Step[Any]](
             return Run((*earlier, last), end.value)
         if step.t > max_steps:
             return Run((*earlier, last), _unfinished("step_limit", last.t, "steps"))
-        if time.monotonic() >= deadline:
+        if (now := time.monotonic()) >= deadline:
             return Run((*earlier, last), _unfinished("time_limit", last.t, "time"))
+        if now >= report_at:
+            report(f"Update {step.t:,} of at most {max_steps:,}", step.t / max(max_steps, 1))
+            report_at = now + _REPORT_SECONDS
         if wanted(last):
             earlier.append(last)
         while len(earlier) >= keep:

@@ -11,6 +11,7 @@ from core.kernels import LINEAR, Kernel
 from core.multiclass.model import MulticlassModel, Sides, classified, sides_of
 from core.printing import summary
 from core.problem import Floats, Indices, frozen
+from core.progress import part
 from core.rounding import without_noise
 from core.svm import Fit, fit_svm
 from core.svm.certificate import FitStatus
@@ -69,12 +70,15 @@ def fit_multiclass(
     """As `fit_svm`, for any labels. `multiclass` is "ovo" or "ovr"; `solver` makes each fit."""
     X, classes, indices = classified(X, y)
     lam, fits, members = chosen_lambda(len(X), lam, C), [], []
-    for sides in sides_of(multiclass, len(classes)):
+    all_sides = sides_of(multiclass, len(classes))
+    for k, sides in enumerate(all_sides):
         is_positive = indices == sides.positive
         rows = np.flatnonzero(is_positive | (sides.negative is None or indices == sides.negative))
+        # C = 1/(2nλ) is the same for all, so fewer points have a larger λ.
+        own_lam = lam * (len(X) / len(rows))
         try:
-            # C = 1/(2nλ) is the same for all, so fewer points have a larger λ.
-            fit = solver(X[rows], 2.0 * is_positive[rows] - 1, lam * (len(X) / len(rows)), kernel)
+            with part(f"Fitting SVM {k + 1} of {len(all_sides)}", k, len(all_sides)):
+                fit = solver(X[rows], 2.0 * is_positive[rows] - 1, own_lam, kernel)
         except NotSeparable as evidence:
             weights = np.bincount(rows, evidence.weights, len(X)).astype(np.float64)
             refusal = ClassesNotSeparable(frozen(weights), evidence.point)

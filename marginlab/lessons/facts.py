@@ -19,12 +19,15 @@ from marginlab.scene.setup import Setup
 from marginlab.views.classes import scores as many
 from marginlab.views.classes.run import Roster, classes_run, model_of
 from marginlab.views.risk.scores import Scores
-from marginlab.views.runs import MAX_SECONDS, perceptron_call, pla_budget
+from marginlab.views.runs import perceptron_call, pla_budget
 from marginlab.views.svm.numbers import SvmNumbers
 from marginlab.views.svm.run import optimum
 from marginlab.views.timeline import State
 
 _DUELS = 200
+
+# A net under the step budget, as a hand-in that is being graded may hold any scene.
+MAX_SECONDS = 15.0
 
 
 class Measured:

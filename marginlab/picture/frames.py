@@ -120,3 +120,12 @@ class StudyReport:
     panel: Panel
     done: int
     total: int
+    outlook: str = ""  # a sentence on how long it will take, or why it ends here
+
+
+@dataclass(frozen=True)
+class Headway:
+    """What a slow request is doing, and the share of that which is done."""
+
+    task: str
+    share: float

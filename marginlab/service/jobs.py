@@ -1,7 +1,6 @@
 """The jobs that the stage can post: each from a request to an answer."""
 
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 from core.problem import InvalidInput
@@ -10,14 +9,13 @@ from marginlab.picture import wire
 from marginlab.scene.links import from_file
 from marginlab.scene.setup import Setup
 from marginlab.scene.table import Scene
+from marginlab.service.pacing import paced
 from marginlab.views.answers import answer, study_of
 from marginlab.views.config import opening
 from marginlab.views.pages import VIEWS
 from marginlab.views.view import View
 
 Request = dict[str, Any]
-# A study reports no more often than a chart can be redrawn.
-REPORT_SECONDS = 0.2
 
 
 def _view(page: object) -> View[Any]:
@@ -41,14 +39,6 @@ def _picture(request: Request, *, whole: bool) -> object:
     view, setup = _asked(request, whole=whole)
     task = {"task": check_task(request["task"], setup)} if request.get("task") else {}
     return wire.fields(answer(view, setup)) | task
-
-
-def _study(request: Request) -> Iterator[object]:
-    reported = time.monotonic()
-    for progress in study_of(*_asked(request)):
-        if progress.done == progress.total or time.monotonic() - reported > REPORT_SECONDS:
-            yield progress.report()
-            reported = time.monotonic()
 
 
 def _link(request: Request) -> object:
@@ -108,7 +98,7 @@ def _qr(request: Request) -> object:
 JOBS: dict[str, Callable[[Request], object]] = {
     "still": lambda request: _picture(request, whole=False),
     "run": lambda request: _picture(request, whole=True),
-    "study": _study,
+    "study": lambda request: paced(study_of(*_asked(request))),
     "link": _link,
     "open": _open,
     "lesson": _lesson,

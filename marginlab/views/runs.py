@@ -1,5 +1,6 @@
 """The `core` calls that a scene describes, with the budgets that keep a page quick."""
 
+import math
 from typing import Any, Literal
 
 import core
@@ -7,19 +8,22 @@ from core.solvers.epochs import AVERAGED_EPOCHS
 from core.solvers.mistakes import CYCLES
 from marginlab.scene.setup import Setup
 from marginlab.scene.solvers import SOLVERS, SWEEP
+from marginlab.views.deadline import seconds_left
 from marginlab.views.timeline import Call, State, Timeline
 
 # Step budgets decide what is shown, so that a link looks the same on every server. The clock is
-# only a net under them.
-MAX_SECONDS = 15.0
+# only a net under them: a run may take this much of the time that its host still allows.
+TIME_SHARE = 0.75
 PerceptronName = Literal["pla", "pocket", "averaged", "kernel_perceptron"]
 
 
-def recorded(setup: Setup, call: Call, max_steps: int, keep: int) -> Timeline[Any]:
+def recorded(setup: Setup, call: Call, max_steps: int, keep: int, rivals: int = 0) -> Timeline[Any]:
+    """`rivals` is how many more runs the same request has yet to make."""
+    seconds = TIME_SHARE * seconds_left() / (1 + rivals)
     run = core.record(
         call.on(setup),
         max_steps=max_steps,
-        max_seconds=MAX_SECONDS,
+        max_seconds=seconds if math.isfinite(seconds) else None,
         keep=keep,
         include=setup.scene.step,
     )

@@ -20,8 +20,8 @@ class Progress:
     done: int
     total: int
 
-    def report(self) -> StudyReport:
-        return StudyReport(self.panel(), self.done, self.total)
+    def report(self, outlook: str = "") -> StudyReport:
+        return StudyReport(self.panel(), self.done, self.total, outlook)
 
 
 @dataclass(frozen=True)

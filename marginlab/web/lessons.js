@@ -6,8 +6,9 @@ import { withFormulas } from "./mathematics.js";
 import { icon } from "./parts/icons.js";
 import { lessonList } from "./parts/lesson-list.js";
 import { saveText } from "./parts/saving.js";
+import { Working } from "./parts/working.js";
 import { Store } from "./state/store.js";
-import { answerTo, TryLater } from "./state/transport.js";
+import { TryLater } from "./state/transport.js";
 
 const RETRY_MS = 700;
 // These go from step to step, and into the address.
@@ -56,6 +57,7 @@ export class Lessons {
   );
   #response = el("div", { class: "response" }, this.#explanation, this.#buttons);
   #element = el("div", { class: "lesson" }, this.#chooser, this.#problem);
+  #working = new Working();
 
   /**
    * @param {import("./lab.js").Lab} lab @param {Host} host
@@ -67,7 +69,7 @@ export class Lessons {
     this.#host = host;
     this.#records = records;
     lab.root.classList.add("in-lesson");
-    lab.root.append(this.#element);
+    lab.root.append(this.#element, this.#working.element);
     this.#notation = link.notation?.toLowerCase() ?? lab.notation;
     const asked = PRESENTING.filter((name) => /^(1|true|)$/i.test(link[name] ?? "0"));
     this.#presenting = Object.fromEntries(asked.map((name) => [name, true]));
@@ -100,7 +102,9 @@ export class Lessons {
           notation: this.#notation,
         };
         try {
-          return take(await answerTo(this.#host.transport, job, { ...state, ...action }));
+          return take(
+            await this.#working.answerTo(this.#host.transport, job, { ...state, ...action }),
+          );
         } catch (error) {
           if (!(error instanceof TryLater && error.busy))
             this.#warn(/** @type {Error} */ (error).message);

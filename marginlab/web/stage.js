@@ -7,6 +7,7 @@ import { listenToKeys } from "./input/keys.js";
 import { listenToPointer } from "./input/pointer.js";
 import { assemble } from "./parts/assembly.js";
 import { Notices } from "./parts/notices.js";
+import { Working } from "./parts/working.js";
 import { Plane } from "./plane/plane.js";
 import { Client } from "./state/client.js";
 import { Player } from "./state/player.js";
@@ -17,6 +18,9 @@ const FEW_POINTS = 60;
 const REST_MS = 300;
 const PLANE_HELP =
   "The plane. Press Enter for a cursor, move it with the arrows, and press Enter to add a point.";
+const CANCELLED =
+  "Cancelled, so the model is not up to date. Change a setting, undo, or try again.";
+const RUN_CANCELLED = "Cancelled before the run was worked out. Change a setting, or try again.";
 
 export class Stage {
   #closing = new AbortController();
@@ -28,6 +32,7 @@ export class Stage {
   #frameRequest = 0;
   #lastTick = 0;
   #notices = new Notices();
+  #working = new Working((slow) => this.#element.classList.toggle("slow", slow));
   #config;
   #store;
   #listeners;
@@ -57,7 +62,7 @@ export class Stage {
     const viewpoint = (this.#viewpoint = new Viewpoint(store));
     const calm = matchMedia("(prefers-reduced-motion: reduce)");
     const player = (this.#player = new Player(
-      () => this.#client.needRun(),
+      () => this.#client.needRun(this.#player.waiting),
       () => this.#onMove(),
       calm,
     ));
@@ -65,14 +70,17 @@ export class Stage {
       request: () => ({ revision: store.revision, body: this.#request() }),
       onPicture: (picture, revision) => this.#onPicture(picture, revision),
       onStudy: (...news) => this.#parts.panel.onStudy(...news),
+      onStudyHeadway: (headway) => this.#parts.panel.onHeadway(headway),
       onProblem: (problem) => this.#notices.problem(problem),
-      onSlow: (slow) => element.classList.toggle("slow", slow),
+      onWait: (cancel) => this.#working.begin(cancel),
+      onCancel: () => this.#onCancel(),
     }));
     const [notices, isFresh] = [this.#notices, () => this.#fresh];
     const editor = new Editor({ config, store, viewpoint, player, notices, isFresh });
     this.#parts = assemble({
       ...{ root, element, surface, host, config, listeners, palette, plane },
       ...{ store, viewpoint, player, client, editor, notices, isFresh },
+      working: this.#working,
       write: htmlWriter(config.symbols),
       isResting: () => performance.now() - this.#changedAt > REST_MS,
       request: () => this.#request(),
@@ -193,6 +201,12 @@ export class Stage {
     this.#viewpoint.onChange();
     this.#refresh();
     this.repaint();
+  }
+
+  #onCancel() {
+    this.#player.pause();
+    const text = this.#fresh ? RUN_CANCELLED : CANCELLED;
+    this.#working.offer(text, () => (this.#fresh ? this.#client.needRun() : this.#refresh()));
   }
 
   #onResize() {

@@ -145,8 +145,15 @@ interface Picture {
   task?: { html: string; solved: boolean; explanation?: Explanation };
 }
 
-/** A `spare` request is one that nobody waits for yet, so a busy host may refuse it. */
-type Sending = { signal?: AbortSignal; spare?: boolean };
+interface Sending {
+  signal?: AbortSignal;
+  /** Nobody waits for it yet, so a busy host may refuse it. */
+  spare?: boolean;
+  /** Hears how far slow work has got, if the host can tell. */
+  onHeadway?: (headway: Headway) => void;
+}
+/** A request that the user waits for, from when it is sent until it `end`s. */
+type Wait = { onHeadway: (headway: Headway) => void; end: () => void };
 /**
  * Carries a request to the service, and hands over each part of the answer. It rejects with
  * TryLater, or with an Error whose message is fit to show.
@@ -217,8 +224,10 @@ interface Supplies {
   client: import("./state/client.js").Client;
   editor: import("./input/editor.js").Editor;
   notices: import("./parts/notices.js").Notices;
+  working: import("./parts/working.js").Working;
   /** Shows markup that Python composed. */
   write: (element: Element, html: string) => void;
+  /** With a `signal`, it is for the caller to show that it waits. */
   ask: (job: string, request: object, signal?: AbortSignal) => Promise<any>;
   /** What is drawn was computed from these very points and settings. */
   isFresh: () => boolean;

@@ -35,6 +35,12 @@ interface Progress {
   panel: Block[][];
   done: number;
   total: number;
+  outlook: string;
+}
+
+interface Headway {
+  task: string;
+  share: number;
 }
 
 interface Frame {

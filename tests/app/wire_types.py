@@ -11,7 +11,7 @@ from typing import ClassVar, Union, get_args, get_origin, get_type_hints, is_typ
 import numpy as np
 
 from marginlab.picture.blocks import Block, Plotly
-from marginlab.picture.frames import Answer, StudyReport
+from marginlab.picture.frames import Answer, Headway, StudyReport
 from marginlab.picture.marks import Mark
 from marginlab.web import WEB
 
@@ -29,7 +29,7 @@ SIMPLE = {str: "string", int: "number", float: "number", bool: "boolean", Plotly
 
 def declarations() -> str:
     """The answers' types, and all those that they use."""
-    needed: list[type] = [Answer, StudyReport]
+    needed: list[type] = [Answer, StudyReport, Headway]
     texts = [HEADER]
     for kind in needed:  # which grows as it is read
         texts.append(_union(kind, needed) if kind in UNIONS else _interface(kind, needed))

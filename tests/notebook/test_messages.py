@@ -1,7 +1,9 @@
 """The kernel's end of the messages, with the browser played by the test."""
 
 import json
+import threading
 
+from marginlab.hosts.notebook.pausing import respond_with_pauses
 from marginlab.hosts.notebook.requests import DROPPED, MOST_OPEN, Requests
 from marginlab.hosts.notebook.shared_scene import SharedScene
 from marginlab.service import Reply, respond
@@ -28,6 +30,20 @@ def test_a_study_goes_on_only_as_it_is_asked_to_and_not_after_cancel():
     assert requests.reply_to({"id": "a", "action": "cancel"}) is None
     assert requests.reply_to({"id": "a", "action": "next"})["kind"] == "refused"
     assert made == [0, 1]
+
+
+def test_a_long_run_tells_its_headway_lets_a_click_in_and_ends_at_cancel():
+    requests = Requests(respond_with_pauses)
+    endless = {"page": "perceptron", "scene": {"dataset": "xor", "patience": 1_000_000}}
+    first = ask(requests, "a", "still", json.dumps(endless))
+    (working,) = (thread for thread in threading.enumerate() if thread.name == "marginlab")
+    assert ask(requests, "b", "link", '{"page": "svm", "query": {}}')["kind"] == "last"
+    second = requests.reply_to({"id": "a", "action": "next"})
+    assert first["kind"] == second["kind"] == "headway"
+    assert json.loads(second["text"])["task"].endswith("of at most 1,000,000")
+    requests.reply_to({"id": "a", "action": "cancel"})
+    working.join(30)
+    assert not working.is_alive()
 
 
 def test_the_studies_of_closed_pages_do_not_pile_up():

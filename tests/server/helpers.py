@@ -20,11 +20,17 @@ SMALL = {"page": "svm", "scene": {"points": [[0, 0, -1], [2, 0, 1]], "hard": Tru
 _HOPELESS = {"dataset": "spirals", "kernel": "rbf", "gamma": 30, "lam": 1e-9, "noise": 1}
 SLOW_STILL = {"page": "svm", "scene": _HOPELESS | {"n": 1000, "solver": "sweep", "step": 0}}
 LONG_FIT = {"page": "svm", "scene": _HOPELESS | {"n": 2000, "solver": "sweep", "step": 0}}
+# No line separates these, so the run takes all its updates.
+ENDLESS = {"page": "perceptron", "scene": {"dataset": "xor", "n": 20, "patience": 1_000_000}}
 LONG_STUDY = {"page": "svm", "scene": _HOPELESS | {"n": 2000, "tab": "path"}}
 
 
-def parts(response):
+def events(response):
     return [json.loads(line.removeprefix("data: ")) for line in response.text.split("\n") if line]
+
+
+def parts(response):
+    return [event for event in events(response) if "headway" not in event]
 
 
 def client_of(url, root=""):

@@ -14,11 +14,13 @@ from marginlab.hosts.streamlit.server import lanes
 from marginlab.hosts.streamlit.server.worker import Worker
 from marginlab.hosts.streamlit.server.worker_main import HEAVY_NICENESS
 from tests.server.helpers import (
+    ENDLESS,
     LONG_FIT,
     LONG_STUDY,
     SLOW_STILL,
     SMALL,
     at_work,
+    events,
     has_ended,
     only_worker,
     parts,
@@ -76,6 +78,26 @@ async def test_the_time_budget_ends_a_job_and_its_worker():
         assert response.status_code == 504
         assert response.text.startswith("Stopped after 0.1 seconds. Try fewer points")
         await until(lambda: has_ended(pid) and not api.heavy.taken)
+
+
+async def test_a_long_run_tells_its_headway_and_ends_within_the_budget_with_a_picture():
+    async with serving() as (api, client):
+        await ready_worker(client, api.quick, "still")
+        api.quick.work_seconds = 3
+        *news, picture = events(await client.post("still", json=ENDLESS))
+        shares = [each["headway"]["share"] for each in news]
+        assert shares and shares == sorted(shares)
+        assert 0 < picture["steps"] < ENDLESS["scene"]["patience"]
+
+
+async def test_a_run_that_is_given_up_leaves_its_worker_to_the_next_job(monkeypatch):
+    monkeypatch.setattr(lanes, "GRACE_SECONDS", 30)
+    async with serving(size=1, wait_seconds=30) as (api, client):
+        pid = await ready_worker(client, api.heavy, "run")
+        async with client.stream("POST", "run", json=ENDLESS) as response:
+            assert "headway" in await anext(response.aiter_lines())
+        (picture,) = parts(await client.post("run", json=SMALL))
+        assert (picture["defaults"]["n"], only_worker(api.heavy)) == (2, pid)
 
 
 @pytest.mark.parametrize(

@@ -6,18 +6,23 @@ import { TryLater } from "../../marginlab/web/state/transport.js";
 /** A client whose requests wait until the test answers them, on a clock that the test moves. */
 function connected({ mock }) {
   mock.timers.enable({ apis: ["setTimeout"] });
-  const lab = { revision: 0, sent: [], pictures: [], problems: [], studies: [] };
-  const transport = (job, body, receive, { signal, spare }) =>
+  const lab = { revision: 0, sent: [], pictures: [], problems: [], studies: [], waits: [] };
+  const transport = (job, body, receive, { signal, spare, onHeadway }) =>
     new Promise((end, fail) => {
       signal.addEventListener("abort", () => fail(signal.reason));
-      lab.sent.push({ job, body, signal, spare, receive, end, fail });
+      lab.sent.push({ job, body, signal, spare, onHeadway, receive, end, fail });
     });
   lab.client = new Client(transport, {
     request: () => ({ revision: lab.revision, body: lab.revision }),
     onPicture: (_, revision) => lab.pictures.push(revision),
     onStudy: (state) => lab.studies.push(state),
     onProblem: (problem) => lab.problems.push(problem),
-    onSlow() {},
+    onWait(cancel) {
+      const wait = { cancel, heard: [], isOver: false };
+      lab.waits.push(wait);
+      return { onHeadway: (news) => wait.heard.push(news), end: () => (wait.isOver = true) };
+    },
+    onCancel() {},
   });
   lab.edit = () => {
     lab.revision++;
@@ -88,6 +93,34 @@ test("a lost connection is tried again, and a refusal is not", async (t) => {
   lab.sent[1].fail(new Error("Too many points."));
   await lab.wait(5000);
   assert.deepEqual([lab.sent.length, lab.problems.at(-1)], [2, "Too many points."]);
+});
+
+test("after Cancel nothing is asked for until the user asks", async (t) => {
+  const lab = connected(t);
+  lab.edit();
+  await lab.answer({ whole: false });
+  lab.edit();
+  lab.edit();
+  lab.waits[1].cancel();
+  await lab.wait(5000);
+  lab.client.needRun(false);
+  assert.deepEqual(lab.jobs(), ["still 1", "still 2"]);
+  assert.deepEqual([lab.sent[1].signal.aborted, lab.waits[1].isOver], [true, true]);
+  assert.equal(lab.problems.join(""), "");
+  lab.client.refresh();
+  assert.equal(lab.jobs().at(-1), "still 3");
+});
+
+test("a spare run shows its headway only once the user waits for it", async (t) => {
+  const lab = connected(t);
+  lab.edit();
+  await lab.answer({ whole: false });
+  await lab.wait(300);
+  lab.sent[1].onHeadway("unheard");
+  lab.client.needRun();
+  lab.sent[1].onHeadway("heard");
+  await lab.answer();
+  assert.deepEqual([lab.waits[1].heard, lab.waits[1].isOver], [["heard"], true]);
 });
 
 test("a closed client asks for nothing more", async (t) => {

@@ -1,13 +1,13 @@
 """The kernel's end of web/channel.js. A message gets at most one reply, while it is handled.
 
-A study goes on only when the browser asks for its next part, so clicks and cells get their turns
-in between, and no thread is needed.
+A study or a long fit goes on only when the browser asks for its next reply, so clicks, cells and
+Cancel get their turns in between.
 """
 
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from marginlab.service import Reply
+from marginlab.service import GOING_ON, Reply
 
 # A page that is closed or reloaded never ends its requests, so the oldest are dropped.
 MOST_OPEN = 16
@@ -32,7 +32,7 @@ class Requests:
             body = "".join([*pieces, message["text"]]).encode()
             answer = self._respond(message["job"], body)
         reply = next(answer) if answer else Reply("refused", DROPPED.encode())
-        if answer and reply.kind == "more":
+        if answer and reply.kind in GOING_ON:
             _keep(self._answers, number, answer)
         return {"id": number, "kind": reply.kind, "text": reply.payload.decode()}
 

@@ -16,12 +16,13 @@ from marginlab.exporting.figure import around, page_figure
 from marginlab.exporting.shapes import as_svg
 from marginlab.hosts.notebook.arguments import data_fields
 from marginlab.hosts.notebook.figures import MOST_POINTS, Svg, show_fits_as_figures
+from marginlab.hosts.notebook.pausing import respond_with_pauses
 from marginlab.hosts.notebook.requests import Requests
 from marginlab.hosts.notebook.shared_scene import SharedScene
 from marginlab.picture import wire
 from marginlab.scene.setup import Setup
 from marginlab.scene.table import FIELDS, POINT_SETS
-from marginlab.service import Reply, respond
+from marginlab.service import Reply
 from marginlab.views.answers import on_page
 from marginlab.views.classes.run import model_of
 from marginlab.views.pages import VIEWS
@@ -166,7 +167,7 @@ class LabWidget(anywidget.AnyWidget):
         elif job in _FILES:
             answer = _FILES[job]()
         else:
-            return respond(job, body)
+            return respond_with_pauses(job, body)
         return iter([Reply("last", wire.encode(answer))])
 
 

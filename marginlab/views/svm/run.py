@@ -1,6 +1,7 @@
 """The run of the pages that show one SVM: a solver or a sweep of λ, and then the exact optimum."""
 
 import core
+from core.progress import part
 from core.solvers.progress import SvmStep
 from marginlab.scene.setup import Setup
 from marginlab.scene.solvers import SWEEP
@@ -51,5 +52,10 @@ def solver_note(setup: Setup) -> dict[str, str]:
 def _sweep(setup: Setup) -> list[SvmState]:
     """From the heaviest penalty to the lightest."""
     kernel = setup.scene.svm_kernel
-    fits = core.lambda_path(setup.X, setup.y, path_lambdas(setup), kernel)
-    return [State(t, fit_call(fit.lam, kernel), fit) for t, fit in enumerate(fits)]
+    lams, states = path_lambdas(setup), list[SvmState]()
+    fits = core.lambda_path(setup.X, setup.y, lams, kernel)
+    for t in range(len(lams)):
+        with part(f"Fitting SVM {t + 1} of {len(lams)}", t, len(lams)):
+            fit = next(fits)
+        states.append(State(t, fit_call(fit.lam, kernel), fit))
+    return states

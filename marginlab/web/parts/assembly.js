@@ -25,9 +25,12 @@ const WORDY = ["says", "formula", "facts", "panel"];
 /** @param {Omit<Supplies, "ask" | "hover">} supplies @returns {{panel: Panel, update: () => void}} */
 export function assemble(supplies) {
   const { root, element, surface, host, config, palette, plane, store, viewpoint } = supplies;
-  const { player, client, editor, notices, write, isFresh, isResting, repaint } = supplies;
+  const { player, client, editor, notices, working, write, isFresh, isResting, repaint } = supplies;
   /** @type {Supplies["ask"]} */
-  const ask = (job, request, signal) => answerTo(host.transport, job, request, { signal });
+  const ask = (job, request, signal) =>
+    signal
+      ? answerTo(host.transport, job, request, { signal })
+      : working.answerTo(host.transport, job, request);
 
   const forControls = { store, player, notices, write, isFresh, fixed: config.fixed };
   const [main, advanced] = [config.controls, config.advanced].map((entries) =>
@@ -135,6 +138,7 @@ export function assemble(supplies) {
 
   surface.append(plane.canvas, tip.element);
   const frame = el("div", { class: "frame" }, surface, invitation, zoom, ...notices.elements);
+  frame.append(working.element);
   const beside = [
     text.task,
     supplies.listeners.beside ?? "",

@@ -17,6 +17,7 @@ export class Panel {
   #body = el("div", { class: "blocks" });
   #bar = el("progress", { "aria-label": "Progress of the experiment" });
   #status = el("span");
+  #outlook = el("small");
   #running = false;
   #outdated = false;
   #fading = 0;
@@ -60,6 +61,7 @@ export class Panel {
       this.#bar,
       this.#status,
       this.halt,
+      this.#outlook,
     );
     this.element = el(
       "div",
@@ -87,7 +89,7 @@ export class Panel {
   /** An offline page has the results as far as they had come. @param {Progress} [progress] */
   onRecordedStudy(progress) {
     this.onStudy("waiting");
-    this.onStudy(progress && progress.done === progress.total ? "done" : "cancelled", progress);
+    this.onStudy(progress ? "done" : "cancelled", progress && { ...progress, outlook: "" });
   }
 
   /** @param {string} state @param {Progress} [progress] @param {string} [problem] */
@@ -98,14 +100,16 @@ export class Panel {
     // click. They fade if that takes a while, and go if none is coming.
     this.#outdated = state === "waiting" || (this.#outdated && !progress);
     if (progress) this.#study = progress;
-    else if (tab !== this.#studyTab || ["none", "failed"].includes(state)) this.#study = undefined;
+    else if (tab !== this.#studyTab || state === "none") this.#study = undefined;
     else if (this.#outdated && !this.#running) this.#study = undefined;
     this.#studyTab = tab;
     if (this.#outdated && this.#study)
       this.#fading ||= window.setTimeout(() => this.#fade(true), FADE_MS);
     else this.#fade(false);
     setAttribute(this.element, "data-study", state);
-    setHidden(this.progress, ["none", "done"].includes(state));
+    const isWhole = state === "done" && this.#study?.done === this.#study?.total;
+    setHidden(this.progress, state === "none" || isWhole);
+    setText(this.#outlook, (state !== "cancelled" && this.study?.outlook) || "");
     setHidden(this.#bar, !this.#running);
     if (progress) this.#bar.value = progress.done / progress.total;
     else this.#bar.removeAttribute("value");
@@ -115,6 +119,13 @@ export class Panel {
     setText(this.#status, problem ?? (this.#running ? (count ?? "Working…") : stopped));
     setText(this.halt, this.#running ? "Cancel" : "Run again");
     this.update();
+  }
+
+  /** Until a study has a result, its line follows the first fit. @param {Headway} headway */
+  onHeadway({ task, share }) {
+    if (!this.#running || this.study) return;
+    setText(this.#status, task);
+    this.#bar.value = share;
   }
 
   update() {

@@ -19,14 +19,11 @@ export function shareMenu(uses) {
   /** @type {(act: () => unknown) => () => Promise<void>} */
   const attempt = (act) => async () => {
     element.open = false;
-    const working = setTimeout(() => uses.element.classList.add("slow"), 400);
     try {
       await act();
     } catch (error) {
       uses.notices.say(/** @type {Error} */ (error).message, 0);
     }
-    clearTimeout(working);
-    uses.element.classList.remove("slow");
   };
   /** @type {(title: string, items: Record<string, () => unknown>) => HTMLElement} */
   const section = (title, items) => {

@@ -11,28 +11,34 @@ import { answerTo, TryLater } from "./transport.js";
 const REST_MS = 250;
 const LONGEST_REST_MS = 8000;
 const RETRY_MS = 300;
-const SLOW_MS = 400;
 // An outdated request that has run this long gives way to the newest one.
 const OUTDATED_MS = 1500;
+// After a picture that took this long, its run is not asked for on a guess.
+const COSTLY_MS = 10_000;
 
 /**
  * @typedef {object} Listener
  * @property {() => {revision: number, body: object}} request
  * @property {(picture: Picture, revision: number) => void} onPicture
  * @property {(state: string, progress?: Progress, problem?: string) => void} onStudy
+ * @property {(headway: Headway) => void} onStudyHeadway
  * @property {(problem: string) => void} onProblem an empty text says that it is over
- * @property {(slow: boolean) => void} onSlow
+ * @property {(cancel: () => void) => Wait} onWait the user waits for a request from now on
+ * @property {() => void} onCancel
  */
 
 export class Client {
   /** @type {{control: AbortController, since: number} | undefined} */ #current;
-  /** @type {AbortController | undefined} */ #run;
+  /** @type {{control: AbortController, wait?: Wait} | undefined} */ #run;
+  /** For the picture. It lasts through requests that give way to newer ones. @type {Wait | undefined} */ #wait;
   /** @type {{key: string, control: AbortController} | undefined} */ #study;
   /** @type {Picture | undefined} */ #picture;
   /** @type {Record<string, number>} */ #timers = {};
   #outdated = false;
   #runWanted = false;
   #closed = false;
+  #costly = false;
+  #cancelled = false;
   // Grows while the server says it is busy, so that a full classroom asks for less.
   #rest = REST_MS;
 
@@ -44,11 +50,8 @@ export class Client {
 
   /** The scene has changed. @param {string} [job] */
   refresh(job = "still") {
-    this.#run?.abort();
-    this.#run = undefined;
-    this.#runWanted = false;
-    clearTimeout(this.#timers.rest);
-    clearTimeout(this.#timers.run);
+    this.#dropRun();
+    this.#cancelled = false;
     const current = this.#current;
     this.#outdated = Boolean(current);
     if (!current) return void this.#askForPicture(job);
@@ -56,9 +59,12 @@ export class Client {
     this.#later("outdated", left, () => current.control.abort());
   }
 
-  /** The player needs every frame. */
-  needRun() {
+  /** The player needs every frame. @param {boolean} [surely] and not only perhaps */
+  needRun(surely = true) {
+    if (this.#cancelled && !surely) return;
+    this.#cancelled = false;
     this.#runWanted = true;
+    if (this.#run) this.#run.wait ??= this.#beginWait();
     this.#askForRun();
   }
 
@@ -67,7 +73,7 @@ export class Client {
     if (!key) return;
     this.#study?.control.abort();
     const { control } = (this.#study = { key, control: new AbortController() });
-    const { onStudy, request } = this.listener;
+    const { onStudy, onStudyHeadway, request } = this.listener;
     onStudy("running");
     try {
       const { signal } = control;
@@ -75,7 +81,7 @@ export class Client {
         "study",
         request().body,
         (part) => signal.aborted || onStudy("running", part),
-        { signal },
+        { signal, onHeadway: (headway) => signal.aborted || onStudyHeadway(headway) },
       );
       if (signal.aborted) return;
       onStudy("done");
@@ -96,21 +102,40 @@ export class Client {
 
   close() {
     this.#closed = true;
-    for (const control of [this.#current?.control, this.#run, this.#study?.control])
+    for (const control of [this.#current?.control, this.#run?.control, this.#study?.control])
       control?.abort();
     Object.values(this.#timers).forEach(clearTimeout);
+  }
+
+  #beginWait() {
+    return this.listener.onWait(() => {
+      this.#dropRun();
+      this.#cancelled = true;
+      this.#outdated = false;
+      this.#current?.control.abort();
+      this.listener.onCancel();
+    });
+  }
+
+  #dropRun() {
+    this.#run?.control.abort();
+    this.#run?.wait?.end();
+    this.#run = undefined;
+    this.#runWanted = false;
+    clearTimeout(this.#timers.rest);
+    clearTimeout(this.#timers.run);
   }
 
   /** @param {string} job */
   async #askForPicture(job) {
     const control = new AbortController();
-    this.#current = { control, since: performance.now() };
-    this.#later("slow", SLOW_MS, () => this.listener.onSlow(true));
+    const { since } = (this.#current = { control, since: performance.now() });
+    const { onHeadway, end } = (this.#wait ??= this.#beginWait());
     const { revision, body } = this.listener.request();
     /** @type {Picture | undefined} */
     let picture;
     try {
-      picture = await answerTo(this.transport, job, body, { signal: control.signal });
+      picture = await answerTo(this.transport, job, body, { signal: control.signal, onHeadway });
       this.listener.onProblem("");
     } catch (error) {
       if (error instanceof TryLater) {
@@ -122,9 +147,12 @@ export class Client {
     }
     if (this.#closed) return;
     this.#current = undefined;
-    clearTimeout(this.#timers.slow);
+    this.#costly = performance.now() - since > COSTLY_MS;
     clearTimeout(this.#timers.outdated);
-    this.listener.onSlow(false);
+    if (picture || !this.#outdated) {
+      end();
+      this.#wait = undefined;
+    }
     // The server works on the next picture while this one is painted.
     if (this.#outdated) this.refresh();
     if (picture) this.#show(picture, revision);
@@ -135,21 +163,27 @@ export class Client {
 
   async #askForRun() {
     if (this.#current || this.#run || this.#picture?.whole !== false) return;
-    const run = (this.#run = new AbortController());
-    const { revision, body } = this.listener.request();
     // A run that nobody has asked for yet is only for a server with time to spare.
     const spare = !this.#runWanted;
+    if (spare && this.#costly) return;
+    const control = new AbortController();
+    const run = (this.#run = { control, wait: spare ? undefined : this.#beginWait() });
+    const { signal } = control;
+    const { revision, body } = this.listener.request();
+    /** @param {Headway} headway */
+    const onHeadway = (headway) => run.wait?.onHeadway(headway);
     try {
-      const picture = await answerTo(this.transport, "run", body, { signal: run.signal, spare });
-      if (run.signal.aborted) return;
+      const picture = await answerTo(this.transport, "run", body, { signal, spare, onHeadway });
+      if (signal.aborted) return;
       this.#show(picture, revision);
       this.#hasten();
     } catch (error) {
-      if (run.signal.aborted) return;
+      if (signal.aborted) return;
       if (this.#runWanted && error instanceof TryLater && error.busy)
         this.#later("run", spare ? 0 : soon(), () => this.#askForRun());
       else this.#failedAtRest(error, this.listener.onProblem);
     }
+    run.wait?.end();
     if (this.#run === run) this.#run = undefined;
   }
 

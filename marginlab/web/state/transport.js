@@ -16,6 +16,8 @@ export class TryLater extends Error {
  */
 export function answerTo(transport, job, request, how) {
   return new Promise((resolve, reject) => {
+    // At once, as a host may take a moment to stop the work.
+    how?.signal?.addEventListener("abort", () => reject(how.signal?.reason));
     transport(job, request, resolve, how).then(() => reject(new TryLater(false)), reject);
   });
 }

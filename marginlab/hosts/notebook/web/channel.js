@@ -53,11 +53,11 @@ export class Channel {
       };
       for (const signal of signals) signal.addEventListener("abort", cancel);
       this.#open.set(id, ({ kind, text }) => {
-        if (kind !== "more") end();
+        if (kind !== "more" && kind !== "headway") end();
         if (kind === "refused" || kind === "failed") return reject(new Error(text));
-        if (text) receive(JSON.parse(text));
+        if (text) (kind === "headway" ? how.onHeadway : receive)?.(JSON.parse(text));
         if (kind === "last") resolve();
-        else this.#askForNext(id);
+        else this.#askForNext(id, job === "study" || how.spare);
       });
       this.#silence ||= this.#awaitReply();
       const pieces = inPieces(JSON.stringify(request));
@@ -76,10 +76,10 @@ export class Channel {
     this.#closing.abort();
   }
 
-  /** @param {string} id */
-  async #askForNext(id) {
+  /** @param {string} id @param {boolean} [givesWay] to the clicks */
+  async #askForNext(id, givesWay) {
     this.#paused.add(id);
-    await this.#pause();
+    if (givesWay) await this.#pause();
     this.#paused.delete(id);
     if (!this.#open.has(id)) return;
     this.#silence ||= this.#awaitReply();

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from marginlab.service import respond
@@ -28,12 +28,13 @@ class LaterModules:
 
 
 class Worker:
-    def __init__(self) -> None:
+    def __init__(self, tell: Callable[[str], None]) -> None:
         sys.meta_path.append(LaterModules())
+        self._tell = tell
         self._replies: Iterator[tuple[str, bytes]] = iter(())
 
     def start(self, job: str, body: str) -> tuple[str, bytes]:
-        self._replies = respond(job, body.encode())
+        self._replies = respond(job, body.encode(), lambda news: self._tell(news.decode()))
         return self.reply()
 
     def reply(self) -> tuple[str, bytes]:

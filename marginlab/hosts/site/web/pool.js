@@ -34,11 +34,12 @@ export class Pool {
   }
 
   /** @type {Transport} */
-  transport = async (job, request, receive, { signal, spare } = {}) => {
+  transport = async (job, request, receive, how = {}) => {
+    const { signal, spare } = how;
     const body = JSON.stringify(request);
     const python = await this.#free(job === "study" ? 2 : spare ? 1 : 0, signal);
     try {
-      await python.run(job, body, receive, signal);
+      await python.run(job, body, receive, how);
     } finally {
       this.#busy.delete(python);
       this.#pythons = this.#pythons.filter((each) => !each.isEnded);

@@ -14,6 +14,7 @@ export class Python {
   #worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
   #archive;
   /** Gives up on the reply that is awaited. @type {(error: unknown) => void} */ #fail = () => {};
+  /** @type {Sending["onHeadway"]} */ #onHeadway;
 
   /** @param {(name: string) => Promise<Blob>} archive gives one that a job turns out to need */
   constructor(archive) {
@@ -32,9 +33,10 @@ export class Python {
 
   /**
    * With no shared memory, a job can only be stopped between its replies, or with its worker.
-   * @param {string} job @param {string} body @param {(part: any) => void} receive @param {AbortSignal} [signal]
+   * @param {string} job @param {string} body @param {(part: any) => void} receive @param {Sending} [how]
    */
-  async run(job, body, receive, signal) {
+  async run(job, body, receive, { signal, onHeadway } = {}) {
+    this.#onHeadway = onHeadway;
     let timer = 0;
     const endSoon = () => (timer = window.setTimeout(() => this.#end(signal?.reason), GRACE_MS));
     signal?.addEventListener("abort", endSoon);
@@ -64,7 +66,8 @@ export class Python {
     return new Promise((resolve, reject) => {
       if (this.isEnded) reject(new Error(CRASHED));
       this.#fail = reject;
-      this.#worker.onmessage = ({ data }) => resolve(data);
+      this.#worker.onmessage = ({ data }) =>
+        data?.headway ? this.#onHeadway?.(JSON.parse(data.headway)) : resolve(data);
       this.#worker.postMessage(message);
     });
   }

@@ -1,4 +1,5 @@
-// What a web worker runs: Pyodide, with ../pyodide/worker.py in it. Each message gets one reply.
+// What a web worker runs: Pyodide, with ../pyodide/worker.py in it. Each message gets one reply,
+// after any news of its headway.
 
 /** @type {any} */ let pyodide;
 /** @type {any} */ let worker;
@@ -40,7 +41,8 @@ async function startPython(archives) {
     env: { PYTHONPATH: "/lib/modules", PYTHONOPTIMIZE: "2" },
     fsInit: async (/** @type {any} */ FS) => save(FS, modules),
   });
-  worker = pyodide.pyimport("marginlab.hosts.site.pyodide.worker").Worker();
+  const tell = (/** @type {string} */ headway) => postMessage({ headway });
+  worker = pyodide.pyimport("marginlab.hosts.site.pyodide.worker").Worker(tell);
 }
 
 /** @param {Blob} archive @returns {Promise<Record<string, Uint8Array<ArrayBuffer>>>} */

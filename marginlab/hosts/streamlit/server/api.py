@@ -16,6 +16,7 @@ from marginlab.hosts.streamlit.server.open_files import raise_open_file_limit
 from marginlab.hosts.streamlit.server.stopping import on_exit_signal
 from marginlab.hosts.streamlit.server.worker import MAX_NICENESS
 from marginlab.hosts.streamlit.server.worker_main import HEAVY_NICENESS
+from marginlab.service import GOING_ON
 
 MAX_BODY_BYTES = 64 * 2**20
 # For all bodies together. A small one is let in even when large ones have used it up.
@@ -119,9 +120,10 @@ class Api:
             raise Busy  # nobody waits for this answer yet, and somebody waits for another
         try:
             async with lane.worker() as worker, asyncio.timeout(lane.work_seconds):
-                kind, payload = await worker.ask(job, body)
-                while kind == "more":
-                    await stream.write(payload, more=True)
+                kind, payload = await worker.ask(job, body, lane.work_seconds)
+                while kind in GOING_ON:
+                    event = b'{"headway": %b}' % payload if kind == "headway" else payload
+                    await stream.write(event, more=True)
                     kind, payload = await worker.ask()
         except TimeoutError:
             advice = "Try fewer points, a larger λ or a simpler kernel."

@@ -5,6 +5,7 @@ A process rather than a thread: it can use another core, and can be ended inside
 
 import asyncio
 import json
+import math
 import os
 import subprocess
 import sys
@@ -46,11 +47,13 @@ class Worker:
     def alive(self) -> bool:
         return self.process is not None and self.process.returncode is None and not self._killed
 
-    async def ask(self, job: str | None = None, body: Sequence[bytes] = ()) -> Reply:
+    async def ask(
+        self, job: str | None = None, body: Sequence[bytes] = (), seconds: float = math.inf
+    ) -> Reply:
         """The first reply of a new job, or without one, the next reply of the job in hand."""
         self.jobs_begun += job is not None
         # Shielded, so that a cancelled request never leaves half a message in a pipe.
-        self._reply = asyncio.create_task(self._exchange(job, body))
+        self._reply = asyncio.create_task(self._exchange(job, body, seconds))
         return await asyncio.shield(self._reply)
 
     async def finish_within(self, seconds: float) -> None:
@@ -67,14 +70,15 @@ class Worker:
                 self.process.kill()
             await self.process.wait()
 
-    async def _exchange(self, job: str | None, body: Sequence[bytes]) -> Reply:
+    async def _exchange(self, job: str | None, body: Sequence[bytes], seconds: float) -> Reply:
         try:
             if job is not None and not self.alive:
                 self.process, self._killed = await _start_process(self.niceness), False
             assert self.process and self.process.stdin and self.process.stdout
             stdin, stdout = self.process.stdin, self.process.stdout
             # Part by part: joining a large body would hold up everyone else's requests.
-            for part in (json.dumps([job, sum(map(len, body))]).encode() + b"\n", *body):
+            header = json.dumps([job, sum(map(len, body)), seconds])
+            for part in (header.encode() + b"\n", *body):
                 if stdin.is_closing():
                     raise BrokenPipeError
                 stdin.write(part)

@@ -1,8 +1,10 @@
 """What a worker process runs: one job at a time, for as long as the server lives.
 
 A message in either direction is a line of JSON, and then as many bytes as that line says. The
-server sends [job, length] to start a job, and [null, 0] for each reply after the first. The worker
-answers each with [the reply's kind, length, the bytes of memory that the worker holds].
+server sends [job, length, the seconds it may take] to start a job, and a null job for each reply
+after the first. The worker answers each with [the reply's kind, length, the bytes of memory that
+the worker holds]. A long fit replies with its headway too, and then waits like a study: it goes on
+if the next reply is asked for, and is dropped if a new job comes.
 """
 
 import gc
@@ -11,7 +13,7 @@ import logging
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from threading import Thread
 
@@ -41,11 +43,16 @@ def main(server_pid: int) -> None:
             thread.join(SLOW_SECONDS / 2)
 
 
+class Abandoned(BaseException):
+    """Not an `Exception`, which the service would take for a failure."""
+
+
 class Responder:
     def __init__(self) -> None:
         self.lowered = False
         self._replies: Iterator[tuple[str, bytes]] = iter(())
         self._began: float | None = None
+        self._unread = b""  # the first line of a job that came in the middle of another
         self._process = psutil.Process()
         # LAPACK prints its complaints, which must not land among the replies.
         self._to_server = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
@@ -58,7 +65,8 @@ class Responder:
     def serve(self) -> None:
         try:
             while not self.lowered:
-                self._reply()
+                with suppress(Abandoned):
+                    self._reply()
         except OSError, json.JSONDecodeError:  # a pipe broke or ran dry: the server has gone
             os._exit(0)
         except Exception:
@@ -66,26 +74,43 @@ class Responder:
             os._exit(1)
 
     def _reply(self) -> None:
-        job, length = json.loads(sys.stdin.buffer.readline())
+        line, self._unread = self._unread or sys.stdin.buffer.readline(), b""
+        job, length, seconds = json.loads(line)
         if job is not None:
-            self._replies = _respond(job, sys.stdin.buffer.read(length))
+            self._replies = _respond(job, sys.stdin.buffer.read(length), self._tell, seconds)
         self._began = time.process_time()
         kind, payload = next(self._replies)
         self._began = None
         if kind != "more":
             self._replies = iter(())  # lets go of the request before the memory is measured
+        self._send(kind, payload)
+
+    def _tell(self, headway: bytes) -> None:
+        try:
+            self._send("headway", headway)
+            line = sys.stdin.buffer.readline()
+            job, *_ = json.loads(line)
+        except OSError, json.JSONDecodeError:  # the server has gone, and the fit has not failed
+            os._exit(0)
+        if job is not None:
+            self._unread, self._began = line, None
+            raise Abandoned
+
+    def _send(self, kind: str, payload: bytes) -> None:
         header = json.dumps([kind, len(payload), self._process.memory_info().rss])
         self._to_server.writelines([header.encode(), b"\n", payload])
         self._to_server.flush()
 
 
-def _respond(job: str, body: bytes) -> Iterator[tuple[str, bytes]]:
+def _respond(
+    job: str, body: bytes, tell: Callable[[bytes], None], seconds: float
+) -> Iterator[tuple[str, bytes]]:
     is_first = "marginlab.service" not in sys.modules
     from marginlab.service import respond  # late, so that loading gives way to clicks too
 
     if is_first:
         gc.freeze()  # the modules stay for good, so no collection need look at them
-    yield from respond(job, body)
+    yield from respond(job, body, tell, seconds)
 
 
 if __name__ == "__main__":

@@ -21,11 +21,18 @@ function refusal(status, problem) {
 
 /** @param {string} api the routes' address @returns {Transport} */
 export function overHttp(api) {
-  return (job, request, receive, { signal, spare } = {}) => {
+  return (job, request, receive, { signal, spare, onHeadway } = {}) => {
+    let isLong = job === "study";
+    /** @param {any} part */
+    const take = (part) => {
+      if (!part.headway) return receive(part);
+      isLong = true;
+      onHeadway?.(part.headway);
+    };
     /** @param {Record<string, string>} headers */
     const send = (headers) =>
-      post(`${api}/${job}${spare ? "?spare" : ""}`, headers, request, receive, signal);
-    return job === "study" ? withTicket(api, send, signal) : send(HEADERS);
+      post(`${api}/${job}${spare ? "?spare" : ""}`, headers, request, take, signal);
+    return withTicket(api, send, () => isLong, signal);
   };
 }
 
@@ -33,12 +40,13 @@ export function overHttp(api) {
  * Tells the server when a long job is given up. jupyter-server-proxy doesn't pass on a hang-up.
  * @param {string} api
  * @param {(headers: Record<string, string>) => Promise<void>} send
+ * @param {() => boolean} isLong
  * @param {AbortSignal} [signal]
  */
-function withTicket(api, send, signal) {
+function withTicket(api, send, isLong, signal) {
   const ticket = crypto.getRandomValues(new Uint32Array(4)).join("-");
   const options = { method: "POST", headers: HEADERS, keepalive: true };
-  const abandon = () => fetch(`${api}/abandon/${ticket}`, options).catch(() => {});
+  const abandon = () => isLong() && fetch(`${api}/abandon/${ticket}`, options).catch(() => {});
   signal?.addEventListener("abort", abandon);
   addEventListener("pagehide", abandon);
   return send({ ...HEADERS, "Marginlab-Ticket": ticket }).finally(() => {
