@@ -5,10 +5,10 @@ import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from benchmarks import chores, classroom, fits, interaction, static_site
+from benchmarks import classroom, fits, hosts, interaction, one_process, static_site
 from benchmarks.harness import ROOT
 
-PARTS = ("fits", "browser", "site", "chores", "classroom")
+PARTS = ("fits", "browser", "site", "hosts", "chores", "classroom")
 
 
 def cell(value: object) -> str:
@@ -49,8 +49,11 @@ def main() -> None:
     if "site" in parts:
         for title, rows in static_site.run(seed, quick):
             print_table(title, rows)
+    if "hosts" in parts:
+        for title, results in hosts.run(seed, quick):
+            print_table(title, results)
     if "chores" in parts:
-        print_table("Everything else", chores.run(seed))
+        print_table("Everything else", one_process.run(seed))
     if "classroom" in parts:
         print_table("A class of 100", classroom.run(quick))
 

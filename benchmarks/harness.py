@@ -22,6 +22,11 @@ SITE_PREFIX = "/course/lab"
 _START_SECONDS = 60
 
 
+def environment() -> dict[str, str]:
+    """With bytecode, as an installed copy has it."""
+    return {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}
+
+
 def free_port() -> int:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -48,8 +53,7 @@ class Server:
         self.process = subprocess.Popen(
             [part.format(port=self.port) for part in self.command],
             cwd=self.folder,
-            # With bytecode, as an installed copy has it.
-            env={**os.environ, "PYTHONDONTWRITEBYTECODE": "", **self.environment},
+            env=environment() | dict(self.environment),
             stdout=self.stdout,
             stderr=self.stderr,
         )

@@ -14,10 +14,12 @@ from statistics import median
 from typing import Any
 
 import numpy as np
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
 
 from benchmarks.harness import ROOT, Server, launch_chromium, running
+from benchmarks.inputs import blobs
 from marginlab.hosts.navigation import PAGES
+from marginlab.scene.limits import MAX_ROWS
 from marginlab.scene.links import to_link
 from marginlab.scene.points import Points
 from marginlab.scene.table import Scene
@@ -27,6 +29,7 @@ SVMJS = ROOT / ".ci" / "node_modules" / "svm" / "lib" / "svm.js"
 WATCH = Path(__file__).with_name("watch.js")
 FRESH = "watch.stage.fresh === 'true'"
 FRAME_MS = 1000 / 60
+LAPTOP: ViewportSize = {"width": 1366, "height": 768}
 # The baseline's problem: a noisy disc in a ring, with C = 1.
 GAMMA, FIELD = 4.0, 96
 
@@ -41,16 +44,13 @@ def disc(n: int, seed: int) -> Scene:
 
 def clusters(seed: int) -> Scene:
     """Three classes of 70 points, around the middle of the plane."""
-    middles = np.repeat([[0, 2.8], [-2.4, -1.4], [2.4, -1.4]], 70, axis=0)
-    X = (middles + np.random.default_rng(seed).normal(size=middles.shape)).round(2)
-    points = Points.checked(X, np.repeat([1, -1, 3], 70))
     # The probe's values in that tab show when a new model has come.
-    scene = Scene(points=points, kernel="rbf", lam=0.001, view=(-5, 5, -5, 5))
+    scene = Scene(points=blobs(210, seed), kernel="rbf", lam=0.001, view=(-5, 5, -5, 5))
     return replace(scene, probe=(1, 1), tab="classifiers")
 
 
 def opened(browser: Browser, url: str, *, settle: bool = True, ready: str = FRESH) -> Page:
-    page = browser.new_page(viewport={"width": 1366, "height": 768})
+    page = browser.new_page(viewport=LAPTOP)
     page.add_init_script(path=WATCH)
     page.goto(url)
     page.wait_for_function(ready, timeout=120_000)
@@ -230,6 +230,10 @@ def motion(browser: Browser, url: str, seed: int, quick: bool) -> Iterator[Row]:
             yield {"Work": work} | drag(page, slider, seconds)
     with opened(browser, f"{url}/classes?{to_link(clusters(seed))}") as page:
         yield {"Work": "Dragging a point, RBF, three classes of 70"} | drag(page, None, seconds)
+    for n in (200, 2000):
+        with opened(browser, f"{url}/solvers?dataset=overlap&n={n}&seed={seed}") as page:
+            work = f"Dragging a point on /solvers, {n:,} points"
+            yield {"Work": work} | drag(page, None, seconds)
     runs = {
         "PLA": "/?dataset=separable&margin=0.02",
         "SMO, linear": "/svm?dataset=overlap",
@@ -262,11 +266,24 @@ def pages(browser: Browser, url: str) -> Iterator[Row]:
             yield {"Page": title, "First paint (ms)": first, "Switch to it (ms)": switch}
 
 
+def crowds(browser: Browser, url: str, seed: int) -> Iterator[Row]:
+    """From the address to the most points that a page takes, with an empty browser cache."""
+    shown = f"watch.stage.points === '{MAX_ROWS}'"
+    for name in ("svm", "solvers"):
+        with browser.new_page(viewport=LAPTOP) as page:
+            page.add_init_script(path=WATCH)
+            page.add_init_script(f"watch.first = watch.whenShown(() => {shown})")
+            page.goto(f"{url}/{name}?dataset=overlap&n={MAX_ROWS}&seed={seed}", wait_until="commit")
+            work = f"/{name} with {MAX_ROWS:,} points"
+            yield {"Work": work, "Until the points show (ms)": page.evaluate("watch.first")}
+
+
 def run(baseline: Path, seed: int, quick: bool) -> Iterator[tuple[str, list[Row]]]:
     with sync_playwright() as playwright, launch_chromium(playwright) as browser:
         with running(Server()) as server:
             yield "Clicks", list(clicks(browser, server.url, baseline, seed, quick))
             yield "Dragging and playing", list(motion(browser, server.url, seed, quick))
             yield "Pages", list(pages(browser, server.url))
+            yield "Many points", list(crowds(browser, server.url, seed))
         if baseline.is_dir():
             yield "Starting", list(starts(browser, baseline, quick))

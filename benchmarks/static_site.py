@@ -16,10 +16,9 @@ import psutil
 from playwright.sync_api import Browser, Page, Playwright, ViewportSize, sync_playwright
 
 from benchmarks.harness import Server, build_site, launch_chromium, running, static_host
-from benchmarks.interaction import FRESH, WATCH, Row, click_ms, disc, drag, in_turn
+from benchmarks.interaction import FRESH, LAPTOP, WATCH, Row, click_ms, disc, drag, in_turn
 from marginlab.scene.links import to_link
 
-LAPTOP: ViewportSize = {"width": 1366, "height": 768}
 PHONE: ViewportSize = {"width": 390, "height": 844}
 # Chromium's own "Fast 4G", in bytes a second and milliseconds.
 FAST_4G = {"downloadThroughput": 1_012_500, "uploadThroughput": 168_750, "latency": 165}

@@ -33,6 +33,21 @@ window.watch = {
     }
     return seen;
   },
+
+  /** A request through a host's transport, until its last part is parsed or it is refused. */
+  async timed(transport, job, body) {
+    const request = JSON.parse(body);
+    const start = performance.now();
+    let last = {};
+    for (;;) {
+      try {
+        await transport(job, request, (part) => (last = part));
+        return { ms: performance.now() - start, last: JSON.stringify(last) };
+      } catch (error) {
+        if (!error.busy) return { ms: 0, refusal: error.message };
+      }
+    }
+  },
 };
 
 addEventListener("pointerdown", (event) => (window.watch.inputAt = event.timeStamp), true);
