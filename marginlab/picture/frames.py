@@ -98,6 +98,7 @@ class Answer(Picture):
 
     at: int  # the frame to show
     whole: bool  # these are all the frames there are
+    provisional: bool  # it is a preview, which the run is to replace unasked
     steps: int | None  # the run's last t; None until the solver has been run
     link: str | None  # None if the scene is too large for one
     tab: str

@@ -38,7 +38,7 @@ def _text(request: Request, name: str) -> str:
 def _picture(request: Request, *, whole: bool) -> object:
     view, setup = _asked(request, whole=whole)
     task = {"task": check_task(request["task"], setup)} if request.get("task") else {}
-    return wire.fields(answer(view, setup)) | task
+    return wire.fields(answer(view, setup, hasty=not whole)) | task
 
 
 def _link(request: Request) -> object:

@@ -1,6 +1,6 @@
 """An answer: a pure function from a page and a scene to what the stage shows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from hashlib import blake2b
 from typing import Any
@@ -23,12 +23,14 @@ from marginlab.views.view import NoRun, Progress, Study, View
 NO_POINTS = "The plane is empty: click to place a point, and shift-click for the other class."
 
 
-def answer(view: View[Any], setup: Setup) -> Answer:
+def answer(view: View[Any], setup: Setup, *, hasty: bool = False) -> Answer:
+    """A `hasty` one is the page's preview, if it has one and no step is asked for."""
     link = to_link(setup.scene, with_step=False)  # the player adds the step that it is at
     is_moved = setup.is_moved  # also where this page overrules that
     setup = on_page(view, setup)
     scene, names, n = setup.scene, setup.scene.names, len(setup.y)
-    picture, run = _drawn(view, setup)
+    preview = view.preview if hasty and setup.wants_only_the_end else None
+    picture, run = _drawn(view, setup, preview)
     if "model" in scene.hide:
         picture = replace(picture, marks=[], frames=[replace(f, marks=[]) for f in picture.frames])
     if scene.tab == "check" and view.check:
@@ -49,6 +51,7 @@ def answer(view: View[Any], setup: Setup) -> Answer:
         **vars(picture),
         at=run.index_at(scene.step) if run and setup.whole else 0,
         whole=not run or (len(picture.frames) == len(run.states) and not run.end_only),
+        provisional=bool(preview and run),
         steps=0 if not run else None if run.end_only else run.states[-1].t,
         link=link,
         tab=scene.tab,
@@ -79,13 +82,15 @@ def on_page(view: View[Any], setup: Setup) -> Setup:
     return replace(setup, scene=scene, all_classes=view.all_classes)
 
 
-def _drawn(view: View[Any], setup: Setup) -> tuple[Picture, Timeline[Any] | None]:
+def _drawn(
+    view: View[Any], setup: Setup, preview: Callable[[Setup], Picture] | None
+) -> tuple[Picture, Timeline[Any] | None]:
     """The picture, and the run if it shows one."""
     if not len(setup.y):
         return message(NO_POINTS), None
     try:
-        run = view.run(setup)
-        picture = view.draw(setup, run)
+        run = Timeline([], end_only=True) if preview else view.run(setup)
+        picture = preview(setup) if preview else view.draw(setup, run)
     except NoRun as obstacle:
         picture, run = obstacle.picture, None
     except InvalidInput as error:

@@ -9,6 +9,7 @@ from core.solvers.mistakes import CYCLES
 from marginlab.scene.setup import Setup
 from marginlab.scene.solvers import SOLVERS, SWEEP
 from marginlab.views.deadline import seconds_left
+from marginlab.views.slow_runs import remembered
 from marginlab.views.timeline import Call, State, Timeline
 
 # Step budgets decide what is shown, so that a link looks the same on every server. The clock is
@@ -20,12 +21,13 @@ PerceptronName = Literal["pla", "pocket", "averaged", "kernel_perceptron"]
 def recorded(setup: Setup, call: Call, max_steps: int, keep: int, rivals: int = 0) -> Timeline[Any]:
     """`rivals` is how many more runs the same request has yet to make."""
     seconds = TIME_SHARE * seconds_left() / (1 + rivals)
-    run = core.record(
-        call.on(setup),
-        max_steps=max_steps,
-        max_seconds=seconds if math.isfinite(seconds) else None,
-        keep=keep,
-        include=setup.scene.step,
+    net, step = seconds if math.isfinite(seconds) else None, setup.scene.step
+    run = remembered(
+        setup.points,
+        (call, max_steps, keep, step),
+        lambda: core.record(
+            call.on(setup), max_steps=max_steps, max_seconds=net, keep=keep, include=step
+        ),
     )
     return Timeline([State(step.t, call, step) for step in run.steps], run.stop)
 

@@ -57,6 +57,8 @@ class View[T: Timeline[Any]]:
     advanced: Sequence[Control] = ()
     studies: Mapping[str, Study] = field(default_factory=dict)
     check: Check | None = None
+    # For a run that is too slow for a drag: what the plane shows until the run has come.
+    preview: Callable[[Setup], Picture] | None = None
     # In place of the example, where the address sets up nothing at all.
     first_look: Mapping[str, object] | None = None
     # It takes any number of classes, where other pages take two sides among them.

@@ -10,6 +10,7 @@ import { Notices } from "./parts/notices.js";
 import { Working } from "./parts/working.js";
 import { Plane } from "./plane/plane.js";
 import { Client } from "./state/client.js";
+import { Interim } from "./state/interim.js";
 import { Player } from "./state/player.js";
 import { Viewpoint } from "./state/viewpoint.js";
 
@@ -33,6 +34,10 @@ export class Stage {
   #lastTick = 0;
   #notices = new Notices();
   #working = new Working((slow) => this.#element.classList.toggle("slow", slow));
+  #interim = new Interim((picture) => {
+    this.#player.load(picture);
+    this.repaint();
+  });
   #config;
   #store;
   #listeners;
@@ -149,6 +154,7 @@ export class Stage {
   close() {
     this.#closing.abort();
     this.#client.close();
+    this.#interim.close();
     this.#parts.panel.close();
     cancelAnimationFrame(this.#frameRequest);
     this.#element.remove();
@@ -181,9 +187,16 @@ export class Stage {
   /** @param {boolean} holding */
   #onHold(holding) {
     this.#holding = holding;
+    this.#fillIn();
     if (holding || !this.#checkAgain) return;
     this.#checkAgain = false;
     this.#refresh();
+  }
+
+  /** In mid-drag the run would hold up the next picture, so there it waits for a rest. */
+  #fillIn() {
+    if (this.#fresh && !this.#holding && this.#player.picture?.provisional)
+      this.#client.needRun(false);
   }
 
   /** @param {{rewound: boolean, unseen?: string[]}} change */
@@ -223,7 +236,7 @@ export class Stage {
   /** A picture with nothing to play leaves the run's step as it is. */
   #noteStep() {
     this.#introducing &&= this.#player.playing;
-    if (this.#introducing) return;
+    if (this.#introducing || this.#player.picture?.provisional) return;
     if (this.#fresh && this.#player.picture?.steps !== 0) this.#store.setStep(this.#player.step);
   }
 
@@ -236,7 +249,8 @@ export class Stage {
       this.#answered = -1;
       this.#refresh();
     }
-    player.load(picture);
+    player.load(this.#interim.take(picture));
+    this.#fillIn();
     if (this.#fresh) this.#listeners.onPicture?.(picture);
     this.#paint();
     if (player.moving) this.repaint();
@@ -260,9 +274,9 @@ export class Stage {
     const [surface, { picture, frame }] = [this.#surface, this.#player];
     this.#plane.paint(this.#drawing, devicePixelRatio);
     this.#parts.update();
-    const steps = picture?.steps ?? 0;
+    const [steps = 0, step = steps] = picture?.provisional ? [] : [picture?.steps, frame?.t];
     setAttribute(surface, "data-points", this.#store.rows.length);
-    setAttribute(surface, "data-step", frame?.t ?? steps);
+    setAttribute(surface, "data-step", step);
     setAttribute(surface, "data-steps", steps);
     setAttribute(surface, "data-fresh", this.#fresh);
   }

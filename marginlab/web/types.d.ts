@@ -142,6 +142,8 @@ interface Turn {
 }
 
 interface Picture {
+  /** Its panel is that of a scene before. */
+  faded?: boolean;
   task?: { html: string; solved: boolean; explanation?: Explanation };
 }
 

@@ -16,6 +16,7 @@ interface Picture {
   ready: boolean;
   at: number;
   whole: boolean;
+  provisional: boolean;
   steps?: number;
   link?: string;
   tab: string;

@@ -30,7 +30,8 @@ def post(job, **request):
 
 
 def still(page, **scene):
-    return post("still", page=page, scene=scene)
+    picture = post("still", page=page, scene=scene)
+    return run(page, **scene) if picture["provisional"] else picture
 
 
 def run(page, **scene):

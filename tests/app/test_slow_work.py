@@ -11,8 +11,10 @@ import core
 from core.progress import part, report, watched_by
 from marginlab.service import respond
 from marginlab.service.pacing import paced
+from marginlab.views import slow_runs
 from marginlab.views.deadline import ending_at
 from marginlab.views.view import Progress
+from tests.app.asking import post, says, shown
 
 ENDLESS = {"page": "perceptron", "scene": {"dataset": "xor", "n": 20, "patience": 2000}}
 
@@ -21,6 +23,8 @@ ENDLESS = {"page": "perceptron", "scene": {"dataset": "xor", "n": 20, "patience"
 def ticking(monkeypatch):
     """Each look at the clock takes a tenth of a second."""
     monkeypatch.setattr(time, "monotonic", count(step=0.1).__next__)
+    yield
+    slow_runs._runs.clear()
 
 
 def reports_of(monkeypatch, total, limit):
@@ -60,6 +64,27 @@ def test_with_no_limit_a_run_takes_all_its_steps_and_tells_how_far_it_is(ticking
 def test_a_run_ends_before_its_hosts_limit(ticking):
     ((kind, payload),) = respond("still", json.dumps(ENDLESS).encode(), seconds=100)
     assert kind == "last" and 0 < json.loads(payload)["steps"] < 2000
+
+
+def test_a_slow_run_is_not_worked_out_twice_but_another_is(ticking):
+    def asked(**changes):
+        told, request = [], ENDLESS | {"scene": ENDLESS["scene"] | changes}
+        ((_, payload),) = respond("still", json.dumps(request).encode(), told.append)
+        return payload, any(b"Update" in news for news in told)
+
+    first, _ = asked()
+    assert asked() == (first, False)
+    for changes in ({"rate": 2}, {"patience": 1999}, {"step": 5}, {"seed": 1}):
+        assert asked(**changes)[1]
+
+
+def test_the_solvers_page_shows_the_optimum_at_once_and_leaves_the_race_to_its_run():
+    scene = {"dataset": "overlap", "race": 20}
+    preview, race = (post(job, page="solvers", scene=scene) for job in ("still", "run"))
+    assert (preview["provisional"], preview["whole"], race["provisional"]) == (True, False, False)
+    assert all(preview[name] == race[name] for name in ("marks", "legend", "link"))
+    assert shown(preview)["formula"].count("<td") == shown(race)["formula"].count("<td")
+    assert says(post("still", page="solvers", scene=scene | {"step": 7})).startswith("Step 7")
 
 
 def test_the_fits_of_many_classes_move_one_bar_forward():

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 
 import core
 from core.objective import hinge
+from core.progress import part
 from core.solvers.progress import SvmStep
 from marginlab.picture import charts, marks
-from marginlab.picture.blocks import Block, Plotly
+from marginlab.picture.blocks import Block, Panel, Plotly
 from marginlab.picture.frames import Frame, Picture
 from marginlab.picture.words import curve_key, grid, key, num, tint
 from marginlab.scene.setup import Setup
@@ -81,13 +82,11 @@ def race(setup: Setup) -> Race:
     scene, end = setup.scene, optimum(setup)
     best = end.result.objective if end.result.status == "optimal" else None
     keep = frames_for(setup, 300 if scene.kernel == "linear" else 80)
-    racers = [
-        Racer(
-            name, recorded(setup, solver_call(setup, name, scene.step_size), scene.race, keep), best
-        )
-        for name in _entrants(scene.stochastic)
-        if not unmet_need(setup, name)
-    ]
+    names, racers = _starters(setup), []
+    for k, name in enumerate(names):
+        call, rivals = solver_call(setup, name, scene.step_size), len(names) - k - 1
+        with part(f"{SOLVERS[name].title}, {k + 1} of {len(names)}", k, len(names)):
+            racers.append(Racer(name, recorded(setup, call, scene.race, keep, rivals), best))
     # Thinning keeps every step of a longer run in a shorter one too.
     longest = max(racers, key=lambda racer: racer.run.last.t).run
     return Race([State(state.t, end.call, end.result) for state in longest.states], racers=racers)
@@ -102,6 +101,22 @@ def _entrants(stochastic: bool) -> list[str]:
     ]
 
 
+def _starters(setup: Setup) -> list[str]:
+    return [name for name in _entrants(setup.scene.stochastic) if not unmet_need(setup, name)]
+
+
+def preview(setup: Setup) -> Picture:
+    """The optimum alone, which takes far less time than the race to it."""
+    end = optimum(setup)
+    titles = [tint(SOLVERS[name].color, SOLVERS[name].title) for name in _starters(setup)]
+    table = grid(_headings(setup), [[title, *"…" * len(_headings(setup)[1:])] for title in titles])
+    says = fit_warning(setup, end.result) or (
+        f"<b>The optimum has $J$ = {num(_scaled(setup, end.result.objective), 5)}.</b> "
+        "The race to it comes next."
+    )
+    return _around(setup, end, [Frame(None, says, table)])
+
+
 def draw(setup: Setup, run: Race) -> Picture:
     racers, end, tab = run.racers, run.states[-1], setup.scene.tab
     has_J = run.last.gap is not None
@@ -109,14 +124,20 @@ def draw(setup: Setup, run: Race) -> Picture:
         chart = _hinges(racers)
     else:
         chart = _values(setup, racers) if tab == "values" else _gaps(racers, tab)
-    goal = "the optimum" if run.last.status == "optimal" else "a fit that is not proved"
-    solvers = [racer.solver for racer in racers]
+    frames = [_frame(setup, run, state.t) for state in run.shown(setup)]
+    return _around(setup, end, frames, [[chart]])
+
+
+def _around(setup: Setup, end: State[core.Fit], frames: list[Frame], panel: Panel = ()) -> Picture:
+    """The frames over the optimum."""
+    goal = "the optimum" if end.result.status == "optimal" else "a fit that is not proved"
+    solvers = [SOLVERS[name] for name in _starters(setup)]
     keys = [curve_key(each.stroke, each.color, each.title) for each in solvers]
     return Picture(
-        [_frame(setup, run, state.t) for state in run.shown(setup)],
+        frames,
         marks=drawing.surface(setup, end.model(setup), faint=True),
         legend=key("line", "muted", goal) + "".join(keys),
-        panel=[[chart]],
+        panel=panel,
         notes=kernel_note(setup),
     )
 
@@ -143,11 +164,13 @@ def _frame(setup: Setup, run: Race, t: int) -> Frame:
         numbers = [primal, dual, "none" if math.isnan(gap) else num(gap, 2)]
         numbers += [unseen_error(setup, step.model, at_end=t == end)] if setup.test else []
         rows.append([tint(color, racer.solver.title), touched, *numbers])
-    table = grid(
-        ["", "last step", "$J$", "$2λD$", "$gap$", *["test error"] * bool(setup.test)], rows
-    )
+    table = grid(_headings(setup), rows)
     says = (t == end and fit_warning(setup, run.last)) or _sentence(setup, racers, t, end)
     return Frame(t, says, table, marks=drawn, cursors=work)
+
+
+def _headings(setup: Setup) -> list[str]:
+    return ["", "last step", "$J$", "$2λD$", "$gap$", *["test error"] * bool(setup.test)]
 
 
 def _scaled(setup: Setup, value: float) -> float:
@@ -264,6 +287,7 @@ VIEW = View(
     runs={"": "race"},
     controls=["lam", "step_size", *KERNEL_FIELDS],
     advanced=[Only("stochastic", {"kernel": ("linear",)}), "race"],
+    preview=preview,
     first_look={"dataset": "overlap", "n": 30, "lam": 0.1},
     formula_lines=3,
     has_facts=False,

@@ -134,6 +134,7 @@ export class Panel {
     const chosen = this.tabs.some((each) => each.name === tab) ? "" : tab;
     if (this.deeper.value !== chosen) this.deeper.value = chosen;
     this.deeper.classList.toggle("chosen", Boolean(chosen));
+    this.#body.classList.toggle("faded", Boolean(player.picture?.faded));
     const studied = this.#studyTab === tab ? (this.#study?.panel ?? []) : [];
     const rows = [...(player.picture?.panel ?? []), ...(player.frame?.panel ?? []), ...studied];
     const layout = rows.map((row) => row.map(({ id }) => id)).join(";");
