@@ -118,6 +118,8 @@ def homework() -> Iterator[Chore]:
     own = partial(asking, "kernels", lift="own", map="x1^2, sqrt(2)*x1*x2, x2^2")
     yield Chore("Your own map: an edit", 200, "still", own())
     yield Chore("Your own map: all frames", 200, "run", own())
+    yield Chore("Your own map: 4 coordinates", 200, "still", own(map="x1, x2, x1^2, x2^2"))
+    yield Chore("Kernels: an edit, RBF projected", 200, "still", own(lift="kernel"))
 
 
 def checks() -> Iterator[Chore]:
@@ -197,7 +199,7 @@ def imports() -> Iterator[Chore]:
     yield Chore("Import CSV, 2 features", 10_000, "import", upload(inputs.csv_of, columns(2)))
     yield Chore("Import CSV, 100 × n features", 500, "import", upload(inputs.csv_of, wide))
     yield Chore("SVM: 100 × n features", 500, "still", asking("svm", wide))
-    yield Chore("Perceptron: 100 × n features", 500, "run", asking("perceptron", wide))
+    yield Chore("Perceptron: 100 × n features", 200, "run", asking("perceptron", wide))
     yield Chore("Pasting rows", 200, "paste", pasted)
 
 

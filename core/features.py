@@ -11,9 +11,12 @@ from numpy.typing import ArrayLike
 from core.kernels import LINEAR, Kernel, Polynomial
 from core.model import KernelModel, LiftedModel, LinearModel, Model
 from core.problem import EPS, Floats, InvalidInput, as_points, finite, frozen
+from core.seeds import random_stream
 
 # An eigendecomposition takes n² numbers and n³ time: about two seconds at this size.
 MAX_GRAM_POINTS = 2000
+# Past this many points, a projection finds its axes in rounds of a few vectors each.
+_FEW_POINTS, _BLOCK, _MOST_ROUNDS = 400, 8, 30
 
 
 @dataclass(frozen=True)
@@ -143,9 +146,9 @@ def project(X: ArrayLike, model: Model) -> Projection:
         return (model.decision(Z) + model.b) / (norm or np.inf)
 
     heights, noise = height(X), _noise(K.diagonal())
-    variances, directions = np.linalg.eigh(_centred(K - np.outer(heights, heights)))
+    variances, directions = _two_largest(_centred(K - np.outer(heights, heights)), noise)
     axes = np.zeros((len(X), 2))
-    for axis, k in enumerate(np.flatnonzero(variances > noise)[::-1][:2]):
+    for axis, k in enumerate(np.flatnonzero(variances > noise)):
         # An eigenvector's sign is arbitrary; tying it to the data keeps the view from flipping.
         sign = np.copysign(1, directions[:, k] @ X.sum(axis=1))
         axes[:, axis] = sign * directions[:, k] / np.sqrt(variances[k])
@@ -163,6 +166,25 @@ def project(X: ArrayLike, model: Model) -> Projection:
     held = 1 - lost / total if lost > max(noise, 1e-9 * total) else 1.0
     plane = LinearModel(frozen(np.array([0, 0, norm])), model.b)
     return Projection(frozen(points), plane, held, lift)
+
+
+def _two_largest(K: Floats, error: float) -> tuple[Floats, Floats]:
+    """Eigenvalues, largest first, and their vectors v as columns, with ‖Kv − λv‖ ≤ `error`.
+
+    Block Lanczos takes n² time a round. With few points, or near ties, n³ time is less.
+    """
+    basis = images = np.empty((len(K), 0))
+    block = random_stream(0).standard_normal((len(K), _BLOCK))
+    for _ in range(min(_MOST_ROUNDS, len(K) // (4 * _BLOCK)) if len(K) > _FEW_POINTS else 0):
+        for _ in range(2):  # once leaves rounding errors along the basis
+            block = np.linalg.qr(block - basis @ (basis.T @ block)).Q
+        basis, block = np.hstack([basis, block]), K @ block
+        images = np.hstack([images, block])
+        values, mixes = (each[..., :-3:-1] for each in np.linalg.eigh(basis.T @ images))
+        if np.linalg.norm(images @ mixes - basis @ mixes * values, axis=0).max() <= error:
+            return values, basis @ mixes
+    values, vectors = np.linalg.eigh(K)
+    return values[:-3:-1], vectors[:, :-3:-1]
 
 
 def squared_norm(model: Model) -> float:

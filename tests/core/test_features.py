@@ -63,6 +63,16 @@ def test_a_projection_keeps_the_plane_and_says_what_it_loses(kernel, whole):
     assert (view.held == 1) == whole
 
 
+@pytest.mark.parametrize("kernel", [LINEAR, Polynomial(3), RBF(1), RBF(1e4), Laplacian(1)])
+def test_a_projection_of_many_points_is_along_the_largest_eigenvectors(kernel):
+    X, y = make_dataset("moons", 500)
+    view = project(X, fit_svm(X, y, 0.01, kernel).model)
+    rest, centring = kernel(X, X) - np.outer(*[view.points[:, 2]] * 2), np.eye(500) - 1 / 500
+    values, vectors = np.linalg.eigh(centring @ rest @ centring)
+    true = vectors[:, :-3:-1] * np.sqrt(values[:-3:-1].clip(0))
+    assert np.abs(view.points[:, :2]) == pytest.approx(np.abs(true), abs=1e-6)
+
+
 def test_a_projection_with_no_w_or_no_spread():
     X, y = make_dataset("xor_corners")
     view = project(X, fit_svm(X, y, 1).model)
