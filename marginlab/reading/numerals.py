@@ -29,6 +29,8 @@ _WITH_MARK = {
     )
     for mark, other in (".,", ",.")
 }
+# Most cells, and too short to overflow.
+_PLAIN = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]{1,20})?")
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
 # A leading zero, as in 01/02, marks a date.
 _FRACTION = re.compile(r"([-+]?) *+(?:(\d++) ++)?(0|[1-9]\d*+) ?/ ?(-?[1-9]\d*+)")
@@ -87,7 +89,7 @@ def proven_marks(cells: Sequence[str]) -> str:
 
 
 def is_number(cell: str) -> bool:
-    return not math.isnan(parse_number(cell))
+    return _PLAIN.fullmatch(cell) is not None or not math.isnan(parse_number(cell))
 
 
 def is_missing(cell: str) -> bool:

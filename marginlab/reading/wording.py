@@ -14,6 +14,8 @@ def shortened(text: str) -> str:
 
 def printable(text: str) -> str:
     """Line breaks and terminal codes spelled out, so that they are shown rather than obeyed."""
+    if text.isprintable():
+        return text
     return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
 
 

@@ -1,12 +1,13 @@
 """Fractions, dates and booleans."""
 
+import math
 from fractions import Fraction
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from marginlab.reading.numerals import parse_number
+from marginlab.reading.numerals import is_number, parse_number
 from tests.reading.helpers import read, refusal, rows
 
 
@@ -92,3 +93,8 @@ def test_a_slip_among_booleans_is_refused():
 
 def test_a_column_may_be_called_true():
     assert rows("score,true\n0.5,1\n1.5,0\n", label="true") == [[0.5, 1], [1.5, -1]]
+
+
+@given(st.from_regex(r"[-+ ]?[0-9]{0,25}[.,]?[0-9]{0,25}\n?|9{305,312}", fullmatch=True))
+def test_a_cell_is_a_number_just_if_it_has_a_value(cell):
+    assert is_number(cell) != math.isnan(parse_number(cell))
