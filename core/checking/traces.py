@@ -48,15 +48,18 @@ def check_trace(
     rows = WeightTable(table, d)
     as_set: list[tuple[_Comparison, Reading, Callable[[int], Rounded], bool]] = []
     others: list[tuple[int, Convention, _Comparison]] = []
-    readings = {bias: list(rows.readings(bias)) for bias in (True, False)}
+    # Every convention goes through the same rows, and reading them costs as much as its run.
+    readings = {
+        bias: [(each, cache(each.weights)) for each in rows.readings(bias)]
+        for bias in (True, False)
+    }
     for convention in conventions(options, d):
         bias = convention.options.get("bias", True)
-        for reading, flipped in product(readings[bias], (False, True) if bias else (False,)):
+        signs = (False, True) if bias else (False,)
+        for (reading, as_read), flipped in product(readings[bias], signs):
             negated = bias and reading.constant == "b" and not notation.adds_offset
-            weights, count = (
-                cache(partial(_weights, reading, negated != flipped)),
-                len(reading.rows),
-            )
+            weights = cache(partial(_with_other_sign, as_read)) if negated != flipped else as_read
+            count = len(reading.rows)
             read = convention.but("the other sign of $b$") if flipped else convention
             read = read.but("the constant's weight first") if reading.constant_first else read
             for each in _orders(X, y, read, weights, count):
@@ -88,9 +91,9 @@ def check_trace(
     return verdict.spelled(notation)
 
 
-def _weights(reading: Reading, negated: bool, row: int) -> Rounded:
-    weights = reading.weights(row)
-    return weights.times(np.append(np.ones(len(weights) - 1), -1)) if negated else weights
+def _with_other_sign(as_read: Callable[[int], Rounded], row: int) -> Rounded:
+    weights = as_read(row)
+    return weights.times(np.append(np.ones(len(weights) - 1), -1))
 
 
 def _orders(
