@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core.kernels import LINEAR, Kernel
-from core.problem import Floats, Mask
+from core.problem import Floats, Indices, Mask
 from core.solvers.dual import STALLED, Dual, DualStep
 from core.solvers.progress import DIVERGED, EXPLODED, Overshoot, as_rate
 from core.steps import Solver
@@ -38,10 +38,11 @@ def nearest_feasible(v: Floats, y: Floats, C: float) -> Floats:
     """
     # No cᵢ of the answer exceeds this, and the hard margin needs a finite C for its kinks.
     C = min(C, 2 * float(np.abs(v).sum()))
-    starts = y * v - C * (y > 0)
+    # Points that no step has moved share their kinks, so a large set has few that differ.
+    starts, counts = _distinct(y * v - C * (y > 0))
     kinks = np.concatenate([starts, starts + C])
     order = kinks.argsort()
-    kinks, falling = kinks[order], np.where(order < len(v), 1, -1).cumsum()
+    kinks, falling = kinks[order], np.concatenate([counts, -counts])[order].cumsum()
     fallen = (falling[:-1] * (kinks[1:] - kinks[:-1])).cumsum()
     piece = min(int(fallen.searchsorted(C * np.count_nonzero(y > 0))), len(fallen) - 1)
     mu = kinks[piece : piece + 2].mean()
@@ -49,6 +50,13 @@ def nearest_feasible(v: Floats, y: Floats, C: float) -> Floats:
     mu += (v - mu * y).clip(0, C) @ y / max(falling[piece], 1)
     c: Floats = (v - mu * y).clip(0, C)
     return c
+
+
+def _distinct(values: Floats) -> tuple[Floats, Indices]:
+    """Each value once, with its count. It sorts in place, and takes half of `np.unique`'s time."""
+    values.sort()
+    (edges,) = np.concatenate([[True], values[1:] != values[:-1], [True]]).nonzero()
+    return values[edges[:-1]], edges[1:] - edges[:-1]
 
 
 def _coordinate_ascent(dual: Dual, rate: float) -> Solver[DualStep]:
@@ -63,10 +71,10 @@ def _coordinate_ascent(dual: Dual, rate: float) -> Solver[DualStep]:
     if curvatures.max() < _FLAT:
         return STALLED
     sizes, diverged = rate * (_RELAXATION / np.maximum(curvatures, _FLAT)), _divergence_test(n)
-    i, idle = -1, 0
+    i, idle, best_b = -1, 0, dual.intercept(scores)
     while not (stop := dual.verdict(step)):
-        slopes = 1 - y * (scores - _current_b(dual, c, scores))
-        turn = _next_after(i, np.where(slopes > 0, c < dual.C, c > 0))
+        slopes = 1 - y * (scores - _current_b(dual, c, scores, best_b))
+        turn = _next_after(i, (slopes > 0) & (c < dual.C) | (slopes <= 0) & (c > 0))
         if turn is None or idle > n:
             return STALLED
         i, before, c = turn, c, c.copy()
@@ -74,11 +82,12 @@ def _coordinate_ascent(dual: Dual, rate: float) -> Solver[DualStep]:
         c[i] += sizes[i] * slopes[i]  # cᵢ ← cᵢ + η (1 − yᵢf(xᵢ))
         c = nearest_feasible(c, y, dual.C)
         scores = dual.gram.times(c * y)
+        best_b = dual.intercept(scores)
 
         changed = int(np.count_nonzero(c != before))
         idle = 0 if changed else idle + 1
         work = step.work + n * (1 if dual.gram.linear else changed)
-        step = dual.step(step.t + 1, c, scores, [i], work)
+        step = dual.step(step.t + 1, c, scores, [i], work, best_b)
         yield step
         if diverged(step):
             return DIVERGED
@@ -114,12 +123,12 @@ def _curvatures(dual: Dual) -> Floats:
     return curvatures
 
 
-def _current_b(dual: Dual, c: Floats, scores: Floats) -> float:
+def _current_b(dual: Dual, c: Floats, scores: Floats, best_b: float) -> float:
     """The mean of b = w·φ(xᵢ) − yᵢ over free cᵢ, weighted by how far each is from its bounds.
 
     The best b for this w jumps from point to point, and following it makes the run zigzag. It
     gets a small weight, so that it takes over where no cᵢ is free.
     """
     freedom, small = c * (1 - c / dual.C), _BEST_B_WEIGHT * float(c.max()) or 1.0
-    total = freedom @ (scores - dual.y) + small * dual.intercept(scores)
+    total = freedom @ (scores - dual.y) + small * best_b
     return float(total / (freedom.sum() + small))

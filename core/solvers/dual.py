@@ -58,17 +58,30 @@ class Dual:
         self.longest = float(self.lengths.max())
         self.psd = is_psd(X, kernel)
         self.obstacle = _obstacle(X, self.y, self.lam, kernel, self.psd)
+        # A class is picked out ten times as fast where its points lie together.
+        self._by_class, self._sorted_y = self.y.argsort(kind="stable"), np.sort(self.y)
 
     def intercept(self, scores: Floats) -> float:
+        scores, y = scores.take(self._by_class), self._sorted_y
         if self.lam:
-            return sum(intercept_range(scores, self.y)) / 2
-        return float(scores[self.y > 0].min() + scores[self.y < 0].max()) / 2
+            return sum(intercept_range(scores, y)) / 2
+        return float(scores[y > 0].min() + scores[y < 0].max()) / 2
 
-    def step(self, t: int, c: Floats, scores: Floats, touched: list[int], work: int) -> DualStep:
+    def step(
+        self,
+        t: int,
+        c: Floats,
+        scores: Floats,
+        touched: list[int],
+        work: int,
+        b: float | None = None,
+    ) -> DualStep:
+        """The step keeps `c`, which must not change after. `b` is the `intercept`, if known."""
         # Where the terms of w cancel on paper, what rounding leaves of them is no boundary.
         cancelled = np.abs(scores).max() <= 4 * EPS * float(c @ self.lengths) * self.longest
         scores = 0 * scores if cancelled else scores
-        weights, b = c * self.y, self.intercept(scores)
+        b = self.intercept(scores) if cancelled or b is None else b
+        weights = c * self.y
         margins = self.y * (scores - b)
         square = float(weights @ scores)
         dual = float(c.sum()) - square / 2
@@ -91,7 +104,7 @@ class Dual:
             margins=frozen(margins),
             norm=math.sqrt(max(square, 0)),
             work=work,
-            c=frozen(c.copy()),
+            c=frozen(c),
         )
 
     def verdict(self, step: DualStep) -> Stop | None:

@@ -1,5 +1,6 @@
 """The Gram matrix K of k(xᵢ, xⱼ) for the stepping solvers, which never need all of it at once."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
@@ -22,7 +23,12 @@ class Gram:
         self.diagonal = kernel.diagonal(X)
         if np.abs(X).max() > LARGEST or np.abs(self.diagonal).max() > LARGEST**2:
             raise InvalidInput("The kernel's values are too large; use smaller coordinates.")
-        self.column = lru_cache(CACHED_ENTRIES // len(X))(lambda i: kernel(X, X[i, None])[:, 0])
+        # A linear column takes as long to store as to make, so only a step's own two are kept.
+        self.column: Callable[[int], Floats] = (
+            lru_cache(2)(lambda i: X @ X[i])
+            if self.linear
+            else lru_cache(CACHED_ENTRIES // len(X))(lambda i: kernel(X, X[i, None])[:, 0])
+        )
         self._whole: Floats | None = None
 
     def times(self, weights: Floats) -> Floats:

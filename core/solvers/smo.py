@@ -27,7 +27,7 @@ def _smo(dual: Dual) -> Solver[DualStep]:
     """`weights` holds each cᵢyᵢ, and `scores` each w·φ(xᵢ)."""
     gram, n, box = dual.gram, len(dual.y), BoxConstraint.of(dual.y, dual.C)
     weights, scores = np.zeros((2, n))
-    step = dual.step(0, weights, scores, [], 0)
+    step = dual.step(0, np.zeros(n), scores, [], 0)
     yield step
     # In the soft margin's box even a dual that isn't concave has a local maximum to go to.
     if dual.obstacle and not dual.lam:
@@ -60,7 +60,7 @@ def _select_pair(
     """The weight i to raise, the j to lower, and their best move; None if no pair goes uphill."""
     slopes = dual.y - scores
     i = steepest_to_raise(weights, slopes, box)
-    pair_slopes = np.where(weights > box.low, np.maximum(slopes[i] - slopes, 0), 0)
+    pair_slopes = np.maximum(slopes[i] - slopes, 0) * (weights > box.low)
     if pair_slopes.max() <= (FLAT if dual.obstacle else 2 * EPS * np.abs(scores).max()):
         return None
     curvatures = _curvatures(dual, i)

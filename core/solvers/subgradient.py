@@ -62,9 +62,10 @@ def _descend(
             return DIVERGED
 
         batch = next(batches)
-        violators = batch[margins[batch] < 1]
+        violators = np.flatnonzero(margins < 1) if len(batch) > 1 else batch[margins[batch] < 1]
         pull = y[violators] / len(batch)
-        slope_w, slope_b = 2 * lam * w - snapped(pull @ X[violators], rounding), float(pull.sum())
+        slope_w = 2 * lam * w - snapped(pull @ X.take(violators, axis=0), rounding)
+        slope_b = float(pull.sum())
         if len(batch) == len(y) and not slope_b and not slope_w.any():
             return Stop("optimal", "A sub-gradient is exactly 0, which proves this optimal.")
 
