@@ -29,6 +29,7 @@ SVMJS = ROOT / ".ci" / "node_modules" / "svm" / "lib" / "svm.js"
 WATCH = Path(__file__).with_name("watch.js")
 FRESH = "watch.stage.fresh === 'true'"
 FRAME_MS = 1000 / 60
+SWING_SECONDS = 4 / 3
 LAPTOP: ViewportSize = {"width": 1366, "height": 768}
 # The baseline's problem: a noisy disc in a ring, with C = 1.
 GAMMA, FIELD = 4.0, 96
@@ -180,7 +181,7 @@ def starts(browser: Browser, baseline: Path, quick: bool) -> Iterator[Row]:
 
 def rate_while(page: Page, seconds: float, act: Callable[[float], object]) -> Row:
     """Frames, and frames with new numbers in them, while `act` is called with the time."""
-    shown = "document.querySelectorAll('.formula, .on-classes .panel')"
+    shown = "document.querySelectorAll('.formula, .on-classes .panel, .on-solvers .says')"
     read = f"() => [...{shown}].map((part) => part.textContent).join()"
     page.evaluate(f"() => {{ watch.seen = watch.frames({seconds}, {read}); }}")
     start = time.perf_counter()
@@ -195,7 +196,8 @@ def rate_while(page: Page, seconds: float, act: Callable[[float], object]) -> Ro
     }
 
 
-def drag(page: Page, slider: str | None, seconds: float) -> Row:
+def drag(page: Page, slider: str | None, seconds: float, lead_in: bool = False) -> Row:
+    """With a `lead_in`, the first swing to and fro is not counted."""
     target = page.get_by_role("slider", name=slider) if slider else page.get_by_test_id("stage")
     box = target.bounding_box()
     assert box
@@ -209,12 +211,14 @@ def drag(page: Page, slider: str | None, seconds: float) -> Row:
 
     def move(elapsed: float) -> None:
         # To and fro at a steady pace, so that every frame has a new place.
-        offset = (reach if slider else 90) * (abs((3 * elapsed + 1) % 4 - 2) - 1)
+        offset = (reach if slider else 90) * (abs((4 * elapsed / SWING_SECONDS + 1) % 4 - 2) - 1)
         held = {"button": "left", "buttons": 1} if slider else {"button": "right", "buttons": 2}
         mouse.send(
             "Input.dispatchMouseEvent", {"type": "mouseMoved", "x": x + offset, "y": y, **held}
         )
 
+    if lead_in:
+        rate_while(page, SWING_SECONDS, move)
     return rate_while(page, seconds, move)
 
 
@@ -233,7 +237,8 @@ def motion(browser: Browser, url: str, seed: int, quick: bool) -> Iterator[Row]:
     for n in (200, 2000):
         with opened(browser, f"{url}/solvers?dataset=overlap&n={n}&seed={seed}") as page:
             work = f"Dragging a point on /solvers, {n:,} points"
-            yield {"Work": work} | drag(page, None, seconds)
+            # At first the plane follows while the words are still those of the last race.
+            yield {"Work": work} | drag(page, None, seconds, lead_in=True)
     runs = {
         "PLA": "/?dataset=separable&margin=0.02",
         "SMO, linear": "/svm?dataset=overlap",
