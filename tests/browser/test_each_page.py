@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -71,6 +73,7 @@ def test_picking_a_cell_of_the_map_loads_its_model(user):
 def test_an_experiment_shows_partial_results_and_can_be_cancelled(user):
     user.open("/risk?tab=repeat&runs=100000")
     expect(user.page.locator(".blocks")).to_contain_text("The SVM wins")
+    expect(user.page.locator(".progress")).to_contain_text(re.compile("to go|will get to"))
     user.click(0, 4)
     user.settled(points=41).press("Cancel")
     expect(user.page.locator(".progress")).to_contain_text("Stopped early")

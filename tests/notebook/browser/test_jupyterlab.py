@@ -132,6 +132,15 @@ def test_a_study_shows_progress_gives_way_to_clicks_and_can_be_cancelled(page, n
     expect(lab.lab.locator(".progress")).to_contain_text("Stopped early, at")
 
 
+def test_a_long_run_shows_progress_leaves_room_for_a_cell_and_can_be_cancelled(notebook, lab):
+    notebook.python("lab.set(page='perceptron', dataset='xor', n=2000, patience=1_000_000)")
+    line = lab.lab.locator(".working > div")
+    expect(line).to_contain_text("of at most 1,000,000")
+    assert notebook.python("print(len(lab.y))") == "2000"
+    lab.press("Cancel")
+    expect(line).to_contain_text("not up to date")
+
+
 def test_files_go_in_and_out_and_nothing_needs_an_address(page, notebook, lab, tmp_path):
     scene = lab.download("Save scene file").path()
     expect(lab.lab.get_by_text(re.compile("Copy link|QR code|Embed in"))).to_have_count(0)
