@@ -86,8 +86,8 @@ def record[S: Step[Any]](
     if include is not None:
         as_count(include, "include")
     seconds = math.inf if max_seconds is None else as_number(max_seconds, "max_seconds", low=0)
-    deadline = time.monotonic() + seconds
-    report_at = time.monotonic() + _REPORT_SECONDS
+    began = time.monotonic()
+    deadline, report_at = began + seconds, began + _REPORT_SECONDS
     earlier: list[S] = []
     stride = 1
 
@@ -106,7 +106,8 @@ def record[S: Step[Any]](
         if (now := time.monotonic()) >= deadline:
             return Run((*earlier, last), _unfinished("time_limit", last.t, "time"))
         if now >= report_at:
-            report(f"Update {step.t:,} of at most {max_steps:,}", step.t / max(max_steps, 1))
+            spent = max(step.t / max(max_steps, 1), (now - began) / seconds)
+            report(f"Update {step.t:,} of at most {max_steps:,}", spent)
             report_at = now + _REPORT_SECONDS
         if wanted(last):
             earlier.append(last)

@@ -15,12 +15,15 @@ from marginlab.views.timeline import Call, State, Timeline
 # Step budgets decide what is shown, so that a link looks the same on every server. The clock is
 # only a net under them: a run may take this much of the time that its host still allows.
 TIME_SHARE = 0.75
+# The SVM's optimum is known without its stepping solvers, so nobody should wait longer for one.
+SOLVER_SECONDS = 15.0
 PerceptronName = Literal["pla", "pocket", "averaged", "kernel_perceptron"]
 
 
-def recorded(setup: Setup, call: Call, max_steps: int, keep: int, rivals: int = 0) -> Timeline[Any]:
-    """`rivals` is how many more runs the same request has yet to make."""
-    seconds = TIME_SHARE * seconds_left() / (1 + rivals)
+def recorded(
+    setup: Setup, call: Call, max_steps: int, keep: int, most_seconds: float = math.inf
+) -> Timeline[Any]:
+    seconds = min(TIME_SHARE * seconds_left(), most_seconds)
     net, step = seconds if math.isfinite(seconds) else None, setup.scene.step
     run = remembered(
         setup.points,

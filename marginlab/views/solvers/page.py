@@ -16,7 +16,7 @@ from marginlab.picture.words import curve_key, grid, key, num, tint
 from marginlab.scene.setup import Setup
 from marginlab.scene.solvers import SOLVERS, SvmSolver
 from marginlab.views.controls import Only
-from marginlab.views.runs import recorded, solver_call, unmet_need
+from marginlab.views.runs import SOLVER_SECONDS, recorded, solver_call, unmet_need
 from marginlab.views.svm import drawing
 from marginlab.views.svm.formulas import fit_warning, kernel_note
 from marginlab.views.svm.path import KERNEL_FIELDS
@@ -84,9 +84,10 @@ def race(setup: Setup) -> Race:
     keep = frames_for(setup, 300 if scene.kernel == "linear" else 80)
     names, racers = _starters(setup), []
     for k, name in enumerate(names):
-        call, rivals = solver_call(setup, name, scene.step_size), len(names) - k - 1
+        call = solver_call(setup, name, scene.step_size)
         with part(f"{SOLVERS[name].title}, {k + 1} of {len(names)}", k, len(names)):
-            racers.append(Racer(name, recorded(setup, call, scene.race, keep, rivals), best))
+            run = recorded(setup, call, scene.race, keep, SOLVER_SECONDS)
+        racers.append(Racer(name, run, best))
     # Thinning keeps every step of a longer run in a shorter one too.
     longest = max(racers, key=lambda racer: racer.run.last.t).run
     return Race([State(state.t, end.call, end.result) for state in longest.states], racers=racers)

@@ -6,7 +6,14 @@ from core.solvers.progress import SvmStep
 from marginlab.scene.setup import Setup
 from marginlab.scene.solvers import SWEEP
 from marginlab.views import obstacles
-from marginlab.views.runs import fit_call, recorded, solver_call, svm_budget, unmet_need
+from marginlab.views.runs import (
+    SOLVER_SECONDS,
+    fit_call,
+    recorded,
+    solver_call,
+    svm_budget,
+    unmet_need,
+)
 from marginlab.views.svm.numbers import SvmState
 from marginlab.views.svm.path import path_lambdas
 from marginlab.views.timeline import State, Timeline
@@ -36,7 +43,7 @@ def svm_run(setup: Setup) -> SvmRun:
         sweep = _sweep(setup)
         return Timeline([*sweep, State(len(sweep), end.call, end.result)])
     keep = frames_for(setup, 160 if setup.scene.kernel == "linear" else 100)
-    run = recorded(setup, solver_call(setup, name), svm_budget(setup), keep)
+    run = recorded(setup, solver_call(setup, name), svm_budget(setup), keep, SOLVER_SECONDS)
     # A solver that got there ends on the optimum itself; one that didn't is followed by it.
     arrived = run.stop is not None and run.stop.status == "optimal" and run.last.t > 0
     steps = run.states[:-1] if arrived else run.states
