@@ -1,7 +1,7 @@
 // Decides what to ask the server, and when.
 //
 //   still  the picture at one step: asked at once on every change, one at a time, latest wins
-//   run    every frame of the picture: asked when the player needs it, or the user rests
+//   run    every frame of the picture: asked when the player or a preview needs it, or the user rests
 //   study  the slow charts of the open tab: asked when the user rests, and shown as they come
 //
 // benchmarks/student.py follows the same policy.
