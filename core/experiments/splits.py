@@ -7,7 +7,7 @@ import numpy as np
 from core.datasets import Distribution
 from core.model import Model
 from core.problem import Floats, InvalidInput, labelled
-from core.risk import error
+from core.risk import misclassified
 from core.scaling import Standardizer
 from core.seeds import random_stream
 
@@ -32,7 +32,8 @@ class Split:
             raise InvalidInput(f"The training points have {d} features, the test points {test_d}.")
 
     def test_error(self, model: Model) -> float:
-        return error(self.test_y, model.decision(self.test_X))
+        wrong = misclassified(self.test_y * model.decision(self.test_X))
+        return int(np.count_nonzero(wrong)) / len(wrong)
 
     def standardized(self) -> Split:
         """Both sets in the units that give the training features mean 0 and deviation 1."""

@@ -18,7 +18,7 @@ from core.steps import Solver, Stop
 AVERAGED_EPOCHS = 5
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False, init=False)
 class AveragedStep(KeptStep):
     """The weights are the mean over the first `visits`, which reach to just before the next update.
 
@@ -82,7 +82,7 @@ def _averaged(
         mean = frozen(snapped(total / visits, error)) if visits else current.weights
         model = model_of(mean, bias)
         yield AveragedStep(
-            **KeptStep.shared(current),
+            current,
             model=model,
             previous=previous,
             _wrong=partial(wrong, mean, error) if visits else current._wrong,

@@ -122,11 +122,13 @@ def tour(order: str, n: int, seed: int, first: int = 0) -> Indices:
 
 def _search(wrong: Wrong, n: int, start: int, shuffle: Indices | None = None) -> int | None:
     """The place of the next mistake from `start` on, going round."""
-    for low in (*range(start, n, BLOCK), *range(0, start, BLOCK)):
+    low, unseen = start, n
+    while unseen > 0:
         block = slice(low, low + BLOCK)
         flags = wrong(block if shuffle is None else shuffle[block])
-        if flags[offset := int(flags.argmax())]:
-            return int(low + offset)
+        if flags[offset := flags.argmax()]:
+            return low + int(offset)
+        low, unseen = (low + len(flags)) % n, unseen - len(flags)
     return None
 
 

@@ -16,7 +16,7 @@ from core.problem import Floats, Indices, InvalidInput, Mask, augmented, frozen
 from core.solvers.gram import LARGEST
 from core.solvers.mistakes import Chooser, MistakeStep, Rows, chooser, converged
 from core.solvers.perceptron import model_of
-from core.solvers.running_sums import WeightSum, highest
+from core.solvers.running_sums import Terms, WeightSum, highest
 from core.steps import Solver, Stop
 
 
@@ -51,7 +51,8 @@ def _steps(
         is_best = highest(w, points[rows], sizes[rows])
         return np.asarray(~is_best[own[rows], np.arange(is_best.shape[1])] | (is_best.sum(0) > 1))
 
-    w = [WeightSum.starting_at(np.zeros(points.shape[1]), bias=True)] * len(classes)
+    terms = Terms(points, np.zeros(points.shape[1]), bias=True)
+    w = [terms.start] * len(classes)
     t, i, score, previous, y, rival = 0, None, None, None, None, None
     while True:
         weights, is_wrong = frozen(np.array([each.value for each in w])), partial(wrong, tuple(w))
@@ -63,6 +64,6 @@ def _steps(
         i, y = choice.point, int(own[choice.point])
         others = [k for k in range(len(w)) if k != y]
         rival = others[highest([w[k] for k in others], points[i, None], sizes[i, None]).argmax()]
-        t, score, previous = t + 1, (w[y] + -w[rival].value).dot(points[i]), model
-        w[y] = w[y] + points[i]  # w̃_y ← w̃_y + x̃
-        w[rival] = w[rival] + -points[i]  # w̃_ŷ ← w̃_ŷ − x̃
+        t, score, previous = t + 1, (w[y] - w[rival]).dot(points[i]), model
+        w[y] = w[y] + terms[i]  # w̃_y ← w̃_y + x̃
+        w[rival] = w[rival] - terms[i]  # w̃_ŷ ← w̃_ŷ − x̃

@@ -4,10 +4,10 @@ It never ends on data that no line separates, and running long is no evidence of
 """
 
 from array import array
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import partial
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -35,27 +35,75 @@ from core.solvers.mistakes import (
     converged,
     mistake_limits,
 )
-from core.solvers.running_sums import KernelSums, WeightSum
+from core.solvers.running_sums import KernelSums, Terms, WeightSum
 from core.steps import Solver, Stop
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False)
+class _Weights:
+    """PLA's w̃ at one step. Few of a long run's steps are looked at, so it works out little."""
+
+    w: WeightSum
+    run: _Run
+
+    def wrong(self, rows: Rows) -> Mask:
+        return misclassified(self.w.dot_each(self.run.signed[rows]), self.run.limits[rows])
+
+    def score(self, i: int) -> float:
+        return self.run.rate * self.w.dot(self.run.signed[i])
+
+    @cached_property
+    def model(self) -> LinearModel:
+        return model_of(self.values, self.run.bias)
+
+    @cached_property
+    def values(self) -> Floats:
+        return frozen(self.run.rate * self.w.value)
+
+
+class _Run(NamedTuple):
+    """`signed` holds each y x̃, and `corrected` the point of each update so far."""
+
+    signed: Floats
+    limits: Floats
+    rate: float
+    bias: bool
+    corrected: array[int]
+
+
+@dataclass(frozen=True, eq=False, repr=False, init=False)
 class PerceptronStep(MistakeStep):
     """`weights` is w̃ = (w, w₀), with the constant last, or w alone with no bias.
 
     In an order with epochs, the update was made at the `visit` of that number, counted from 1.
     """
 
-    model: LinearModel
-    previous: LinearModel | None
-    weights: Floats
     visit: int | None
-    _counts: Callable[[], Indices]
+    _now: _Weights
+    _before: _Weights | None
+
+    def __init__(
+        self, t: int, index: int | None, visit: int | None, now: _Weights, before: _Weights | None
+    ) -> None:
+        vars(self).update(t=t, index=index, visit=visit, _now=now, _before=before, _wrong=now.wrong)
+
+    @cached_property
+    def weights(self) -> Floats:
+        return self._now.values
+
+    if TYPE_CHECKING:
+        model: LinearModel
+        previous: LinearModel | None
+    else:
+        model = cached_property(lambda self: self._now.model)
+        previous = cached_property(lambda self: self._before and self._before.model)
+        score = cached_property(lambda self: self._before and self._before.score(self.index))
 
     @property
     def counts(self) -> Indices:
         """The number of updates on each point so far."""
-        return self._counts()
+        run = self._now.run
+        return np.bincount(np.array(run.corrected[: self.t], np.intp), minlength=len(run.signed))
 
     @property
     def own(self) -> PerceptronStep:
@@ -63,7 +111,7 @@ class PerceptronStep(MistakeStep):
         return self
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False, init=False)
 class KeptStep(PerceptronStep):
     """The model, weights and mistakes are those that are kept beside PLA's.
 
@@ -72,18 +120,16 @@ class KeptStep(PerceptronStep):
 
     current: PerceptronStep
 
+    def __init__(self, current: PerceptronStep, **kept: object) -> None:
+        super().__init__(current.t, current.index, current.visit, current._now, current._before)
+        vars(self).update(kept, current=current)
+
     @property
     def own(self) -> PerceptronStep:
         return self.current
 
-    @staticmethod
-    def shared(current: PerceptronStep) -> dict[str, Any]:
-        """The fields that it takes from PLA's step."""
-        names = ("t", "index", "score", "visit", "_counts")
-        return {name: getattr(current, name) for name in names} | {"current": current}
 
-
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False, init=False)
 class PocketStep(KeptStep):
     """The pocket took its weights at step `pocketed_at`."""
 
@@ -124,7 +170,7 @@ def pla(
         raise InvalidInput(f"Coordinates, start and rate must be at most {LARGEST:g} in size.")
     choose = chooser(order, len(y), seed, picks, first, epochs)
     signed, limits = y[:, None] * augmented(X, bias), mistake_limits(y, sign0)
-    return _pla(signed, WeightSum.starting_at(start / rate, bias), limits, choose, rate, bias)
+    return _pla(_Run(signed, limits, rate, bias, array("i")), start, choose)
 
 
 def pocket(
@@ -162,34 +208,21 @@ def model_of(weights: Floats, bias: bool) -> LinearModel:
     )
 
 
-def _pla(
-    signed: Floats, w: WeightSum, limits: Floats, choose: Chooser, rate: float, bias: bool
-) -> Solver[PerceptronStep]:
-    """`signed` holds each y x̃. `w` is w̃/η, so that the rate takes part in no decision."""
-    sizes, corrected = np.abs(signed), array("i")
-
-    def wrong(w: WeightSum, rows: Rows) -> Mask:
-        return misclassified(w.dot_each(signed[rows], sizes[rows]), limits[rows])
-
-    def counts(t: int) -> Indices:
-        return np.bincount(np.array(corrected[:t], dtype=np.intp), minlength=len(signed))
-
-    t, i, visit, score, previous = 0, None, None, None, None
+def _pla(run: _Run, start: Floats, choose: Chooser) -> Solver[PerceptronStep]:
+    """The sum is w̃/η, so that the rate takes part in no decision."""
+    terms = Terms(run.signed, start / run.rate, run.bias)  # each y x̃
+    w, before = terms.start, None
+    t, i, visit = 0, None, None
     while True:
-        weights, is_wrong = frozen(rate * w.value), partial(wrong, w)
-        model = model_of(weights, bias)
-        yield PerceptronStep(
-            t, model, i, score, previous, is_wrong, weights, visit, partial(counts, t)
-        )
+        yield PerceptronStep(t, i, visit, now := _Weights(w, run), before)
 
-        choice = choose(is_wrong)
+        choice = choose(now.wrong)
         if choice is None or isinstance(choice, Stop):
             return choice or converged(t)
-        i, visit = choice
-        t, score, previous = t + 1, rate * w.dot(signed[i]), model
-        corrected.append(i)
+        t, (i, visit), before = t + 1, choice, now
+        run.corrected.append(i)
 
-        w = w + signed[i]  # w̃ ← w̃ + η y x̃
+        w = w + terms[i]  # w̃ ← w̃ + η y x̃
 
 
 def _pocket(solver: Solver[PerceptronStep]) -> Solver[PocketStep]:
@@ -197,7 +230,7 @@ def _pocket(solver: Solver[PerceptronStep]) -> Solver[PocketStep]:
     fewest, previous = best.errors, None
     while True:
         yield PocketStep(
-            **KeptStep.shared(current),
+            current,
             model=best.model,
             previous=previous,
             _wrong=best._wrong,

@@ -55,7 +55,7 @@ def trace_row(step: Step[Any]) -> TraceRow:
         # A step on all points would list them all, and say nothing by it.
         points = [int(index) + 1 for index in touched] if len(touched) <= 2 else []
         row["point"], row["second_point"] = [*points, None, None][:2]
-    for field in fields(step):
+    for field in (each for each in fields(step) if not each.name.startswith("_")):
         value = getattr(step, field.name)
         value = value.item() if isinstance(value, np.generic) else value
         if field.name not in ("index", "previous", "visit") and isinstance(value, int | Cell):

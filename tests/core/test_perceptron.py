@@ -200,3 +200,15 @@ def test_a_kernel_separates_what_no_line_can():
     assert run.stop.status == "converged"
     assert run.last.model.decision(X) == pytest.approx(f)
     assert (y * f > 0).all()
+
+
+def test_a_long_run_makes_the_updates_of_whole_numbers():
+    stream = np.random.RandomState(1)
+    whole, y = stream.randint(0, 10**7, (30, 6)), stream.choice([-1, 1], 30)
+    signed, w = y[:, None] * np.column_stack([whole, np.full(30, 10**7)]), np.zeros(7, np.int64)
+    last = record(pla(whole / 10**7, y), max_steps=30_000, keep=2).last
+    for visit in range(last.visit):
+        if signed[visit % 30] @ w <= 0:
+            w += signed[visit % 30]
+    assert last.counts @ signed == pytest.approx(w, abs=0)
+    assert last.weights == pytest.approx(w / 10**7, abs=1e-11)
