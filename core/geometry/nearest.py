@@ -16,11 +16,15 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from core.geometry.basis import Basis
 from core.problem import EPS, Floats
+from core.progress import report
 
 # The weight of each point in the active set, by index.
 ActiveSet = dict[int, Any]
 Ratio = tuple[int, int]
+# Up to this many points or features, a new QR factor is as quick as an update.
+_FEW_ROWS = 40
 
 
 class Arithmetic(Protocol):
@@ -31,20 +35,20 @@ class Arithmetic(Protocol):
         """A point that would improve on the last solution, if there is one."""
 
 
-def wolfe(points: Arithmetic, first: int, max_steps: float = math.inf) -> ActiveSet:
+def wolfe(points: Arithmetic, start: ActiveSet, max_steps: float = math.inf) -> ActiveSet:
     """The weights of the nearest point, up to a common factor."""
-    active: ActiveSet = {}
-    entering: int | None = first
-    while entering is not None and (max_steps := max_steps - 1) >= 0:
-        active[entering] = 0
+    active, entering = start, None
+    while True:
         while min(aims := points.solve(list(active))) <= 0:
             rows = list(zip(active, active.values(), aims, strict=True))
             t, leaving = min((old and old / (old - aim), i) for i, old, aim in rows if aim <= 0)
             active = {i: old + t * (aim - old) for i, old, aim in rows if i != leaving}
         active = dict(zip(active, aims, strict=True))
         # Only rounding can make the new point leave again, and then nothing more is to be had.
-        entering = points.violator() if entering in active else None
-    return active
+        is_stuck = entering is not None and entering not in active
+        if is_stuck or (max_steps := max_steps - 1) <= 0 or (entering := points.violator()) is None:
+            return active
+        active[entering] = 0
 
 
 class Exact:
@@ -86,15 +90,18 @@ class Exact:
 class Rounded:
     """Floating-point arithmetic, for points no longer than about 1.
 
-    After `wolfe`, `normal` points at the nearest point, and is about as long as that is far.
+    After `wolfe`, `normal` points at the nearest point, and is about as long as that is far. With
+    `any_plane`, it ends at the first plane that has all the points clearly on one side.
+    While there is a `basis`, that is updated. It is far quicker than a new one, but drifts.
     """
 
-    def __init__(self, points: Floats) -> None:
-        self.rows = np.column_stack([points, np.ones(len(points))])
+    def __init__(self, points: Floats, *, any_plane: bool) -> None:
+        self.rows, self.any_plane = np.column_stack([points, np.ones(len(points))]), any_plane
         self.members: list[int] = []
         self.plane = np.zeros(self.rows.shape[1])
+        self.basis = Basis(self.rows) if min(self.rows.shape) > _FEW_ROWS else None
         # Recent violators are tried first, since a pass over all points costs far more.
-        self.shortlist = np.arange(0)
+        self.shortlist, self.shortlisted = np.arange(0), self.rows[:0]
 
     @property
     def normal(self) -> Floats:
@@ -102,29 +109,40 @@ class Rounded:
 
     def solve(self, members: list[int]) -> list[float]:
         self.members, m = members, len(members)
+        # Taken from Q and not from the weights, the plane is accurate however near the origin.
+        if self.basis and self.basis.follow(members):
+            self.plane = _off_span(self.basis.Q)
+            return list((self.basis.mixes @ self.basis.Q[-1]).tolist())
+        self.basis = None
         is_wide = len(self.plane) > 2 * m + 50  # then a square Q would be nearly all of the work
         Q, R = np.linalg.qr(self.rows[members].T, mode="reduced" if is_wide else "complete")
-        # Taken from Q and not from the weights, the plane is accurate however near the origin.
-        if is_wide:
-            plane = Q @ Q[-1]
-            plane[-1] -= 1
-            self.plane = plane - Q @ (plane @ Q)  # again, for the first one's rounding
-        else:
-            self.plane = Q[:, m:] @ -Q[-1, m:]
+        self.plane = _off_span(Q) if is_wide else Q[:, m:] @ -Q[-1, m:]
         return list(np.linalg.solve(R[:m], Q[-1, :m]).tolist())
 
     def violator(self) -> int | None:
         distance = float(np.linalg.norm(self.plane))
         if distance <= 8 * EPS:
             return None
+        # The members lie on the plane, so their heights show its error.
         rounding = 8 * EPS * distance + 2 * np.abs(self.rows[self.members] @ self.plane).max()
-        heights = self.rows[self.shortlist] @ self.plane
+        if self.any_plane and rounding < -self.plane[-1] / 100:
+            rounding = -self.plane[-1] * 0.9
+        heights = self.shortlisted @ self.plane
         if heights.min(initial=0) >= -rounding:
             heights = self.rows @ self.plane
-            # Enough to refill the active set several times.
-            self.shortlist = heights.argsort()[: 8 * len(self.plane)]
-            heights = heights[self.shortlist]
-        return int(self.shortlist[heights.argmin()]) if heights.min() < -rounding else None
+            # Enough to refill the active set a few times.
+            self.shortlist = heights.argsort()[: 100 + 3 * len(self.plane)]
+            heights, self.shortlisted = heights[self.shortlist], self.rows[self.shortlist]
+        violators, m = int(np.count_nonzero(heights < -rounding)), len(self.members)
+        report("Deciding separability", m / (m + violators))
+        return int(self.shortlist[heights.argmin()]) if violators else None
+
+
+def _off_span(Q: Floats) -> Floats:
+    """From the last unit vector to its nearest point in the span of Q's columns."""
+    plane = Q @ Q[-1]
+    plane[-1] -= 1
+    return np.asarray(plane - Q @ (plane @ Q))  # again, for the first one's rounding
 
 
 def _common_denominator(ratios: list[Ratio]) -> list[int]:

@@ -24,7 +24,7 @@ def in_span(X: Floats) -> tuple[Floats | None, Floats]:
 def principal_axes(X: Floats) -> Floats:
     """The two directions of most spread, as columns. Of many features, they are only near those."""
     centred = X - X.mean(axis=0)
-    centred /= np.ldexp(1.0, np.frexp(np.abs(centred).max())[1])
+    centred /= np.ldexp(1.0, np.frexp(max(centred.max(), -centred.min()))[1])
     basis = None
     if X.shape[1] > _FEW_FEATURES:
         # Subspace iteration: each round turns the basis towards the largest eigenvectors.

@@ -8,9 +8,10 @@ import math
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.geometry.nearest import ActiveSet, Exact, Ratio, Rounded, wolfe
 from core.kernels import LINEAR, Kernel, Linear, Polynomial
@@ -70,7 +71,7 @@ def best_separator(X: Floats, y: Floats) -> Separator:
     if best and best.inverse_square < (1e8 / np.abs(points).max()) ** 2:
         return best
     # Rescaling the columns keeps the verdict and makes it safe, but it changes which w_f is best.
-    found = [s for s in (best, separator_along(X, y, _rounded_verdict(X, y))) if s]
+    found = [s for s in (best, separator_along(X, y, _rounded_verdict(X, y, any_plane=False))) if s]
     if not found:
         raise InvalidInput(
             "The classes come so close that floating point can't tell whether they are separable."
@@ -98,11 +99,18 @@ def separator_along(X: Floats, y: Floats, w: Floats, bias: bool = True) -> Separ
     points = y[:, None] * augmented(X, bias)
     heights, rounding = finite(points @ w), EPS * len(w) * (np.abs(points) @ np.abs(w))
     lowest = np.unique(points[heights - rounding <= (heights + rounding).min()], axis=0)
-    exact = [Fraction(x) for x in w]
-    least = min(sum(a * Fraction(b) for a, b in zip(exact, p, strict=True)) for p in lowest)
-    if least <= 0:
+    (whole_w, _), (whole_points, unit) = _in_whole_units(w), _in_whole_units(lowest)
+    if (least := min(whole_points @ whole_w) * unit) <= 0:
         return None
-    return Separator(w / math.hypot(*w), Fraction(sum(x * x for x in exact) / least**2))
+    return Separator(w / math.hypot(*w), whole_w @ whole_w / least**2)
+
+
+def _in_whole_units(values: Floats) -> tuple[NDArray[Any], Fraction]:
+    """Python's whole numbers, which are exactly the values once multiplied by the unit."""
+    mantissas, exponents = np.frexp(values)
+    least = int(exponents.min())
+    whole = np.ldexp(mantissas, 53).astype(np.int64).astype(object)
+    return whole << (exponents - least).astype(object), Fraction(2) ** (least - 53)
 
 
 def require_separable(X: Floats, y: Floats, kernel: Kernel) -> None:
@@ -138,7 +146,7 @@ def _exact_verdict(X: Floats, y: Floats) -> Exact:
 
     def decide(read: Reading) -> Exact:
         exact = Exact(points, lambda i: list(map(read, points[i].tolist())))
-        active = wolfe(exact, 0)
+        active = wolfe(exact, {0: 0})
         if not exact.level:
             raise _evidence(X, y, active, in_plane=True)
         return exact
@@ -151,12 +159,17 @@ def _exact_verdict(X: Floats, y: Floats) -> Exact:
 
 
 def _rounded_verdict(
-    features: Floats, y: Floats, source: tuple[Floats, Indices] | None = None
+    features: Floats,
+    y: Floats,
+    source: tuple[Floats, Indices] | None = None,
+    *,
+    any_plane: bool = True,
 ) -> Floats:
     """A w̃ that separates if any can be found. `source` is the points and powers of monomials."""
     origin = features.mean(axis=0)
     scales = _nonzero(np.abs(features - origin).max(axis=0))
-    rounded, active = _rounded_wolfe(y[:, None] * augmented((features - origin) / scales))
+    points = y[:, None] * augmented((features - origin) / scales)
+    rounded, active = _rounded_wolfe(points, any_plane=any_plane)
     w = rounded.normal[:-1] / scales
     if np.linalg.norm(rounded.plane) <= 8 * EPS:
         X, exponents = source or (features, np.eye(len(w), dtype=np.intp))
@@ -172,10 +185,15 @@ def _rounded_verdict(
     return np.append(w, rounded.normal[-1] - w @ origin)
 
 
-def _rounded_wolfe(points: Floats) -> tuple[Rounded, ActiveSet]:
+def _rounded_wolfe(points: Floats, *, any_plane: bool = False) -> tuple[Rounded, ActiveSet]:
     points = points / np.abs(points).max()
-    rounded = Rounded(points / np.linalg.norm(points, axis=1).max())
-    return rounded, wolfe(rounded, 0, _STEPS_PER_FEATURE * points.shape[1])
+    points /= np.linalg.norm(points, axis=1).max()
+    rounded, steps = Rounded(points, any_plane=any_plane), _STEPS_PER_FEATURE * points.shape[1]
+    active = wolfe(rounded, {0: 0}, steps)
+    if rounded.basis:  # only a new one has the last word
+        rounded.basis = None
+        active = wolfe(rounded, active, steps)
+    return rounded, active
 
 
 def _exact_meeting(X: Floats, y: Floats, exponents: Indices) -> ActiveSet:
@@ -192,7 +210,7 @@ def _exact_meeting(X: Floats, y: Floats, exponents: Indices) -> ActiveSet:
         ratios = [[value.as_integer_ratio() for value in row] for row in rows]
         # With nothing for floats to go by, every point is checked exactly.
         exact = Exact(np.zeros((len(X), len(exponents) + 1)), ratios.__getitem__)
-        active = wolfe(exact, 0)
+        active = wolfe(exact, {0: 0})
         if not exact.level:
             return active
     return {}
