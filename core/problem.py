@@ -103,6 +103,11 @@ def frozen[Scalar: np.generic](array: NDArray[Scalar]) -> NDArray[Scalar]:
 
 
 def _as_floats(values: ArrayLike, name: str) -> Floats:
+    # An array that is frozen already can be shared, which saves a copy of a large table.
+    if type(values) is np.ndarray and values.dtype == np.float64 and values.base is None:
+        flags = values.flags
+        if flags.c_contiguous and not flags.writeable:
+            return values
     try:
         return np.asarray(values).astype(np.float64, order="C", casting="same_kind")
     except TypeError, ValueError:

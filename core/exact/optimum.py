@@ -104,7 +104,7 @@ def _multipliers(
     spans = [(value, value) for value in chosen]
     if own:
         tableau = _within(tableau, C)
-        is_own = all(abs(own[k] - fit.c[on[k]]) <= 1e-9 * fit.c.max() for k in own)
+        is_own = all(abs(own[k] - fit.c[on[k]]) <= 1e-7 * fit.c.max() for k in own)
         if not is_own or min(chosen) < 0 or (C and max(chosen) > C):
             chosen = tableau.solution()
         spans = [(tableau.extreme(k, -1), tableau.extreme(k, 1)) for k in range(len(on))]

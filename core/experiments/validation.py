@@ -5,8 +5,10 @@
 With `standardize`, each fit scales the features by its own training points alone.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
+from operator import call
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,6 +17,7 @@ from core.datasets import Distribution
 from core.experiments.partial import Partial, Row, positive_values, run_seeds, tabulate
 from core.experiments.splits import Split, drawn
 from core.kernels import LINEAR, Kernel
+from core.model import KernelModel
 from core.objective import hinge
 from core.problem import Floats, Indices, InvalidInput, Mask, as_count, as_number, frozen, labelled
 from core.risk import error, majority_error, stratified_folds
@@ -22,6 +25,8 @@ from core.seeds import random_stream
 from core.svm import Fit, fit_svm, lambda_path
 
 Against = Distribution | tuple[Floats, Floats] | int
+# 48 MB for each split.
+_SHARED_VALUES = 6_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,7 +130,10 @@ def risk_over_n(
             splits = [_subset(given[k % len(given)], n, seed) for k, seed in enumerate(seeds)]
         splits, share = _scaled(splits, standardize), np.size(y) / n if hold_C else 1
         fits = [fit_svm(split.X, split.y, lam * share, kernel) for split in splits]
-        return {"at": float(n), **_mean_risks(splits, fits)}
+        decisions = [
+            fit.model.decision(each.test_X) for fit, each in zip(fits, splits, strict=True)
+        ]
+        return {"at": float(n), **_mean_risks(splits, fits, decisions)}
 
     rows = map(row, counts)
     return tabulate(RiskCurve, len(counts), rows, fits=repeats, bayes_error=_bayes(against))
@@ -194,17 +202,33 @@ def _path(splits: list[Split], lams: list[float], kernel: Kernel, n: int | None)
         lambda_path(split.X, split.y, np.multiply(lams, n / len(split.y) if n else 1), kernel)
         for split in splits
     ]
-    return (_mean_risks(splits, fits) for fits in zip(*paths, strict=True))
+    deciders = [_decider(split, kernel, len(lams)) for split in splits]
+    return (
+        _mean_risks(splits, fits, list(map(call, deciders, fits, strict=True)))
+        for fits in zip(*paths, strict=True)
+    )
 
 
-def _mean_risks(splits: list[Split], fits: Sequence[Fit]) -> Row:
-    rows = [_risks(split, fit) for split, fit in zip(splits, fits, strict=True)]
-    means = {name: np.mean([row[name] for row in rows]) for name in rows[0]}
+def _decider(split: Split, kernel: Kernel, fits: int) -> Callable[[Fit], Floats]:
+    """f at the test points. A path's fits share the kernel's values there, if those are few."""
+    across = cache(lambda: kernel(split.X, split.test_X))
+    is_shared = fits > 3 and len(split.X) * len(split.test_X) <= _SHARED_VALUES
+
+    def decide(fit: Fit) -> Floats:
+        if is_shared and type(fit.model) is KernelModel:
+            return np.asarray((fit.c * split.y) @ across() - fit.model.b)
+        return fit.model.decision(split.test_X)
+
+    return decide
+
+
+def _mean_risks(splits: list[Split], fits: Sequence[Fit], decisions: Sequence[Floats]) -> Row:
+    rows = list(map(_risks, splits, fits, decisions, strict=True))
+    means = {name: sum(row[name] for row in rows) / len(rows) for name in rows[0]}
     return {**means, "proved": all(fit.status == "optimal" for fit in fits)}
 
 
-def _risks(split: Split, fit: Fit) -> dict[str, float]:
-    f = fit.model.decision(split.test_X)
+def _risks(split: Split, fit: Fit, f: Floats) -> dict[str, float]:
     return {
         "train_error": error(split.y, split.y * fit.margins),
         "train_hinge": fit.hinge,

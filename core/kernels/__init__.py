@@ -2,13 +2,14 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields
 from itertools import product
 from typing import ClassVar
 
 import numpy as np
 
+from core.kernels.distances import NEGLIGIBLE, Exponents, decay, summed_over_axes
 from core.kernels.gauss import gauss_sums
 from core.kernels.monomials import monomials, multinomial, polynomial_grid
 from core.problem import EPS, Floats, Indices, InvalidInput, as_count, as_number, finite
@@ -17,6 +18,9 @@ from core.problem import EPS, Floats, Indices, InvalidInput, as_count, as_number
 MAX_DEGREE = 100
 # Kernel matrices are made in tiles that fit the processor's cache.
 _ROWS, _TILE = 128, 65536
+
+RowWriter = Callable[[Floats, Floats], object]
+"""Writes k(x, z) for each x of its first argument into a row of its second."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +78,10 @@ class Kernel(ABC):
             K[rows, columns] = finite(self._values(X[rows], Z[columns]))
         return K
 
+    def against(self, Z: Floats) -> RowWriter:
+        """For many calls with the same Z, so that a kernel can prepare it once."""
+        return lambda X, out: np.copyto(out, self(X, Z))
+
     @np.errstate(over="ignore", invalid="ignore")
     def sums(self, support: Floats, weights: Floats, Z: Floats) -> Floats:
         """Σ weightsᵢ k(supportᵢ, z) for each z in Z, without holding the whole matrix."""
@@ -86,6 +94,11 @@ class Kernel(ABC):
     def rounding(self) -> float:
         """The error of a computed k(x, z), relative to ‖φ(x)‖‖φ(z)‖."""
         return 2 * EPS
+
+    @property
+    def reach(self) -> float:
+        """If two points differ by more along one axis, k(x, z) is far below rounding."""
+        return math.inf
 
     def lift(self, X: Floats) -> Floats | None:
         """φ(x) for each x in X, if the kernel is defined by such a map."""
@@ -143,6 +156,19 @@ class Polynomial(Kernel):
         # A Newton step is cubic in the count, and the table of features then takes up to 80 MB.
         return self.always_psd and count <= 500 and n * count <= 10_000_000
 
+    @np.errstate(over="ignore", invalid="ignore")
+    def diagonal(self, X: Floats) -> Floats:
+        return finite(self._raised(self.gamma * np.einsum("ij,ij->i", X, X)))
+
+    def against(self, Z: Floats) -> RowWriter:
+        def write(X: Floats, out: Floats) -> None:
+            for tile in np.array_split(
+                np.matmul(self.gamma * X, Z.T, out=out), 1 + out.size // _TILE
+            ):
+                self._raised(tile)
+
+        return write
+
     def expansion(self, d: int) -> tuple[Indices, Floats]:
         """Monomials m and their factors, such that k(x, z) = Σ factor · m(x) · m(z)."""
         exponents, ways = multinomial(d, self.degree)
@@ -157,12 +183,15 @@ class Polynomial(Kernel):
         return polynomial_grid(exponents, coefficients, xs, ys)
 
     def _values(self, X: Floats, Z: Floats) -> Floats:
-        base = (self.gamma * X) @ Z.T + self.coef0
-        # Many times quicker than `**`, which goes through logarithms.
-        power = base.copy()
+        return self._raised((self.gamma * X) @ Z.T)
+
+    def _raised(self, products: Floats) -> Floats:
+        """In place, and many times quicker than `**`, which goes through logarithms."""
+        products += self.coef0
+        base = products.copy()
         for _ in range(self.degree - 1):
-            power *= base
-        return np.asarray(power)
+            products *= base
+        return products
 
 
 @dataclass(frozen=True)
@@ -186,17 +215,9 @@ class DistanceKernel(Kernel):
         return total
 
     def _values(self, X: Floats, Z: Floats) -> Floats:
-        return _decay(self._exponent(X[:, None], Z[None]))
-
-    def _exponent(self, X: Floats, Z: Floats) -> Floats:
-        """From differences, which are accurate however far the points are from the origin."""
-        total: Floats = X[..., 0] - np.ascontiguousarray(Z[..., 0])
-        self.term(total, out=total)
-        for axis in range(1, X.shape[-1]):
-            difference = X[..., axis] - np.ascontiguousarray(Z[..., axis])
-            total += self.term(difference, out=difference)
+        total = summed_over_axes(self.term, X, Z)
         total *= -self.gamma
-        return total
+        return decay(total)
 
 
 @dataclass(frozen=True)
@@ -205,42 +226,24 @@ class RBF(DistanceKernel):
     formula = "exp(−γ‖x − z‖²)"
     term = np.square
 
+    @property
+    def reach(self) -> float:
+        return math.sqrt(-NEGLIGIBLE / self.gamma)
+
     @np.errstate(over="ignore", invalid="ignore")
     def sums(self, support: Floats, weights: Floats, Z: Floats) -> Floats:
         quick = gauss_sums(support, weights, Z, self.gamma)
         return super().sums(support, weights, Z) if quick is None else finite(quick)
 
+    def against(self, Z: Floats) -> RowWriter:
+        exponents = Exponents(Z, self.gamma)
+        return lambda X, out: decay(exponents(X, out))
+
     def _values(self, X: Floats, Z: Floats) -> Floats:
-        # On a small tile, setting up the matrix product costs more than it saves.
+        # For few values, setting up the matrix product costs more than it saves.
         if X.size * len(Z) < _TILE // 2:
             return super()._values(X, Z)
-        # −‖x − z‖² = 2x·z − ‖x‖² − ‖z‖² is one matrix product, but it cancels digits.
-        centre = np.full(len(X), 1 / len(X)) @ X
-        left, right = self._lifted(X, centre), self._lifted(Z, centre)
-        cancelled = -(left[-1].min() + right[-1].min()) * 2
-        # Up to this, the exponent's error is under 1e-14.
-        accurate = cancelled <= 32
-        # With so few axes, differences are about as quick as the product and its repair.
-        if not accurate and X.shape[1] <= 4:
-            return super()._values(X, Z)
-        right[-2:] = right[:-3:-1].copy()
-        exponent = (2 * left).T @ right
-        if accurate:
-            return np.asarray(np.exp(exponent, out=exponent))
-        # exp(−40) is below rounding, so only nearer pairs are redone, unless they are many.
-        near = np.nonzero(~(exponent < -40 - cancelled * EPS * len(left)))
-        if len(near[0]) * X.shape[1] > 16 * exponent.size:
-            return super()._values(X, Z)
-        exponent[near] = self._exponent(X[near[0]], Z[near[1]])
-        return _decay(exponent)
-
-    def _lifted(self, X: Floats, centre: Floats) -> Floats:
-        """A column (u, 1, −‖u‖²/2) for each point, where u = √γ (x − centre)."""
-        lifted = np.ones((X.shape[1] + 2, len(X)))
-        u = np.subtract(X.T, centre[:, None], out=lifted[:-2])
-        u *= self.gamma**0.5
-        lifted[-1] = -0.5 * np.einsum("ij,ij->j", u, u)
-        return lifted
+        return decay(Exponents(Z, self.gamma)(X, np.empty((len(X), len(Z)))))
 
 
 @dataclass(frozen=True)
@@ -248,6 +251,10 @@ class Laplacian(DistanceKernel):
     title = "Laplacian"
     formula = "exp(−γ‖x − z‖₁)"
     term = np.absolute
+
+    @property
+    def reach(self) -> float:
+        return -NEGLIGIBLE / self.gamma
 
 
 @dataclass(frozen=True)
@@ -261,13 +268,6 @@ class Sigmoid(Kernel):
         argument = (self.gamma * X) @ Z.T
         argument += self.coef0
         return np.asarray(np.tanh(argument, out=argument))
-
-
-def _decay(exponent: Floats) -> Floats:
-    """exp in place, stopping at 1e-100: arithmetic near underflow is a hundred times slower."""
-    if exponent.min(initial=0) < -230:
-        np.maximum(exponent, -230.0, out=exponent)
-    return np.exp(exponent, out=exponent)
 
 
 def _tiles(rows: int, columns: int) -> Iterator[tuple[slice, slice]]:

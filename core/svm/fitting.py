@@ -12,13 +12,15 @@ from core.objective import lambda_for, upper_bound
 from core.problem import Floats, InvalidInput, as_number, labelled
 from core.svm.certificate import Fit, certify, measure
 from core.svm.indefinite import MAX_CHECKED, is_psd, local_maximum
-from core.svm.spaces import Solution, space_of
-from core.svm.working_set import resume, solve
+from core.svm.spaces import Solved, space_of
+from core.svm.working_set import carried, resume, solve
 
 # Within these, C and its square stay far from overflow and underflow.
 SOLVABLE_LAMBDAS = (1e-100, 1e100)
 # While λ changes by less than this factor, most points keep their side of the margin.
 _NEAR = 2.0
+# Within this factor, most support vectors stay so.
+_FAR = 20.0
 _NOT_PSD = (
     "The Gram matrix is not positive semi-definite, so this model is not a proved optimum; "
     "change the kernel or its parameters."
@@ -80,7 +82,7 @@ class _Path:
     @np.errstate(all="ignore")
     def __init__(self, X: Floats, y: Floats, kernel: Kernel) -> None:
         self.space, self.y, self.psd = space_of(X, kernel), y, is_psd(X, kernel)
-        self.last: tuple[Solution, float] | None = None
+        self.last: Solved | None = None
 
     @np.errstate(all="ignore")
     def fit(self, lam: float) -> Fit:
@@ -90,14 +92,16 @@ class _Path:
         if not self.psd:
             return self._without_proof(lam, C)
         C = min(C, space.largest_c)
-        if self.last and 1 / _NEAR < C / self.last[1] < _NEAR:
-            solution = resume(space, y, C, *self.last)
-            if (fit := certify(space, y, lam, solution)).status == "optimal":
-                self.last = solution, C
+        if last := self.last:
+            solution = carried(space, y, C, last)
+            if solution is None and 1 / _NEAR < C / last.C < _NEAR:
+                solution = resume(space, y, C, *last)
+            if solution and (fit := certify(space, y, lam, solution)).status == "optimal":
+                self.last = Solved(solution, C)
                 return fit
-        solution = solve(space, y, C)
+        solution = solve(space, y, C, last if last and 1 / _FAR < C / last.C < _FAR else None)
         fit = certify(space, y, lam, solution)
-        self.last = (solution, C) if fit.status == "optimal" else None
+        self.last = Solved(solution, C) if fit.status == "optimal" else None
         return fit
 
     def _without_proof(self, lam: float, C: float) -> Fit:

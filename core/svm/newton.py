@@ -14,20 +14,26 @@ The numbers marked "empirical" set only the speed. On the moons of benchmarks/fi
 points, halving or doubling any one of them changes the mean time by less than a tenth.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from core.problem import EPS, Floats, Indices, Mask
+from core.progress import report
 from core.svm.box import BoxConstraint
-from core.svm.systems import NewtonStep, System
+from core.svm.systems import FeatureSystem, NewtonStep, System
 
 # A guard against cycling on rounding error; a fit takes tens of steps.
 MAX_NEWTON_STEPS = 2000
-# From one stage to the next, the ridge is divided by at least this. Empirical.
-_LEAST_SHRINK = 3.0
+# From one stage to the next, the ridge is divided by this, or by more if that went well.
+_USUAL_SHRINK = 3.0
 # Recentring still gains digits once the ridge can't shrink, but rounding may never let it finish.
 _STAGES_AT_LEAST_RIDGE = 6
+# The ridge falls by about e to this power before the free points are known.
+_SPAN = 9.0
+# On fewer points, a step's time is that of calling NumPy, and setting some aside gains nothing.
+_FEW_POINTS = 300
 _ENDS = np.array([0.0, 0.0, 1.0])
 
 
@@ -46,23 +52,39 @@ class Start(NamedTuple):
 
 
 def minimise(
-    system: System, box: BoxConstraint, total: float, start: Start, tolerance: float = 1e-13
+    system: System,
+    box: BoxConstraint,
+    total: float,
+    start: Start,
+    tolerance: float = 1e-13,
+    *,
+    max_steps: int = MAX_NEWTON_STEPS,
+    shrinking: bool = False,
 ) -> tuple[Floats, Floats]:
     """The optimal weights that sum to `total`, and how far w has moved from the start.
 
     `tolerance` is on the residuals. Its default is a hundredth of what `conditions` will allow.
+    After `max_steps`, the answer is that of the last stage that ended.
+    With `shrinking`, points that are far from the margin are set aside, which may be wrong.
     """
     newton = _Newton(system, box, total, start)
     ridge, shrink, stages_left = start.ridge, 1.0, _STAGES_AT_LEAST_RIDGE
+    # A bad stage can cost a step for each dimension, so with many the stages are more careful.
+    is_large = system.dimension > 20 and len(start.free) > 100
     for stage in range(MAX_NEWTON_STEPS):
         predictor = trial = newton.predictor(ridge, shrink)
-        newton.take(predictor, 1.0)
+        # With too few points free, it can be so wrong that the correctors do better without it.
+        is_wild = is_large and stage and predictor.crossing_rate and newton.is_wild(predictor)
+        newton.take(predictor, 0.0 if is_wild else 1.0)
+        if shrinking and not is_wild:
+            newton.set_aside(predictor)
 
         # Early stages only point the way, so they end while some points still cross. Empirical.
         predicted_at, few_enough = newton.steps, 0.5 * 0.8**stage
         while trial.crossing_rate:
-            if newton.steps >= MAX_NEWTON_STEPS:
-                return newton.clipped, newton.moved
+            if newton.steps >= max_steps:
+                return newton.result(newton.centre, newton.moved_at_centre)
+            report("Fitting the SVM", min(1.0, math.log(start.ridge / newton.ridge + 1) / _SPAN))
             trial = newton.propose()
             newton.take(trial, t := newton.line_search(trial))
             if t > 0.5 and trial.crossing_rate < few_enough:
@@ -73,8 +95,8 @@ def minimise(
         if not trial.crossing_rate and (newton.converged(tolerance) or stages_left <= 0):
             break
         newton.recentre()
-        shrink = _next_shrink(shrink, predictor, correctors=newton.steps - predicted_at)
-    return box.clip(newton.weights), newton.moved
+        shrink = _next_shrink(shrink, predictor, newton.steps - predicted_at, is_large)
+    return newton.result(newton.box.clip(newton.weights), newton.moved)
 
 
 class _Trial(NamedTuple):
@@ -94,11 +116,13 @@ class _Trial(NamedTuple):
     crossing_rate: float
 
 
-def _next_shrink(shrink: float, predictor: _Trial, correctors: int) -> float:
+def _next_shrink(shrink: float, predictor: _Trial, correctors: int, is_large: bool) -> float:
     """The better a stage was predicted, the more the next one shrinks the ridge. Empirical."""
     if not predictor.crossing_rate:
         return min(100 * shrink, 1e6)
-    return 10.0 if predictor.crossing_rate <= 0.1 and correctors <= 4 else _LEAST_SHRINK
+    if is_large and correctors > 6:
+        return 1.0 if shrink > 1 else 2.0
+    return 10.0 if predictor.crossing_rate <= 0.1 and correctors <= 4 else _USUAL_SHRINK
 
 
 class _Newton:
@@ -114,9 +138,36 @@ class _Newton:
         self.free, self.moved, self.steps = start.free.copy(), np.zeros(system.dimension), 0
         # Σ cᵢ‖φ(xᵢ)‖ bounds ‖w‖, and sets the scale of rounding errors.
         self.w_bound = float(np.abs(self.centre) @ system.lengths) or system.longest / start.ridge
+        self.moved_at_centre = self.moved
+        # The points that are not set aside, and the weights of all.
+        self.members, self.all_weights = np.arange(len(self.free)), start.weights.copy()
+
+    def result(self, weights: Floats, moved: Floats) -> tuple[Floats, Floats]:
+        self.all_weights[self.members] = weights
+        return self.all_weights, moved
+
+    def set_aside(self, last: _Trial) -> None:
+        """After a whole step, go on with the points nearest the margin, if those are few."""
+        moving = int(np.count_nonzero(self.free)) + len(last.crossings)
+        count = _FEW_POINTS + 3 * moving + 4 * self.system.dimension  # Empirical.
+        if count > len(self.free) / 2 or not isinstance(self.system, FeatureSystem):
+            return
+        distances = np.abs(self.unclipped - self.centre)
+        distances[last.crossings] = distances[self.free] = 0
+        kept = np.flatnonzero(distances <= np.partition(distances, count)[count])
+        box, total = self.box.among(kept), float(self.weights[kept].sum())
+        if not box.low.sum() < total < box.high.sum():
+            return
+        self.all_weights[self.members] = self.clipped
+        self.system, self.box, self.total = self.system.among(kept), box, total
+        for name in ("members", "weights", "centre", "unclipped", "clipped", "free"):
+            setattr(self, name, getattr(self, name)[kept])
 
     def recentre(self) -> None:
-        self.residuals = self.ridge * (self.unclipped - self.centre)
+        self.residuals, self.moved_at_centre = (
+            self.ridge * (self.unclipped - self.centre),
+            self.moved,
+        )
         self.centre, self.w_bound = self.clipped, np.abs(self.clipped).dot(self.system.lengths)
 
     def set_ridge(self, ridge: float) -> None:
@@ -131,9 +182,9 @@ class _Newton:
         while True:
             self.set_ridge(ridge / shrink)
             trial = self.propose()
-            if shrink <= _LEAST_SHRINK or not self.overshoots(trial):
+            if shrink <= _USUAL_SHRINK or not self.overshoots(trial):
                 return trial
-            shrink = max(_LEAST_SHRINK, shrink / 20)  # Empirical.
+            shrink = max(_USUAL_SHRINK, shrink / 20)  # Empirical.
 
     def propose(self) -> _Trial:
         self.steps += 1
@@ -163,7 +214,7 @@ class _Newton:
             self.unclipped = self.unclipped + t * trial.direction
             self.clipped = self.box.clip(self.unclipped)
         self.weights = self.weights + weights
-        self.moved += w
+        self.moved = self.moved + w
         self.free = self.clipped == self.unclipped
 
     def overshoots(self, trial: _Trial) -> bool:
@@ -172,6 +223,9 @@ class _Newton:
         if rate > 0.5 and len(trial.crossings) > 3:
             return True
         return bool(rate and trial.errors @ self.free > 10 * np.abs(trial.clipped).max())
+
+    def is_wild(self, trial: _Trial) -> bool:
+        return bool(np.add.reduce(trial.errors) > np.add.reduce(np.abs(self.centre)))
 
     def converged(self, tolerance: float) -> bool:
         error = self.ridge * np.abs(self.clipped - self.centre).max()

@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -12,7 +13,8 @@ from core.kernels import Kernel, Linear, Polynomial
 from core.kernels.monomials import monomials
 from core.model import KernelModel, LiftedModel, LinearModel, Model, PolynomialModel
 from core.problem import EPS, Floats, Indices, InvalidInput, finite, frozen
-from core.svm.systems import FeatureSystem, GramSystem, LargeGramSystem, System
+from core.svm.rows import FeatureRows, GramRows, KernelRows
+from core.svm.systems import FeatureSystem, GramSystem, LargeGramSystem, System, with_constant
 
 # One triangle of their Gram matrix takes 0.6 GB.
 MAX_KERNEL_POINTS = 12_000
@@ -20,6 +22,8 @@ MAX_KERNEL_POINTS = 12_000
 _WHOLE_GRAM = 500
 # Past this many, a working set's Gram matrix would take over 72 MB, and is not kept.
 _HELD_GRAM = 3000
+# Up to this many features in all, a table of their sizes is small enough to keep.
+_HELD_SIZES = 1_000_000
 
 
 class Solution(NamedTuple):
@@ -34,11 +38,19 @@ class Solution(NamedTuple):
     updated: float = 0.0
 
 
+class Solved(NamedTuple):
+    """The optimum for a C."""
+
+    solution: Solution
+    C: float
+
+
 class Space(ABC):
     """`lengths` are the ‖φ(xᵢ)‖. A `whole` space puts all its points into one Newton system."""
 
     # Past this, cᵢ would be so large that rounding leaves nothing of f.
     largest_c = math.inf
+    rows: GramRows
 
     def __init__(
         self, X: Floats, kernel: Kernel, squares: Floats, dimension: int, *, whole: bool
@@ -63,6 +75,9 @@ class Space(ABC):
 
     def zero(self) -> Solution:
         return Solution(np.zeros(len(self.X)), np.zeros(self.dimension), np.zeros(len(self.X)))
+
+    def solution_for(self, weights: Floats, scores: Floats) -> Solution:
+        return Solution(weights, weights, scores)
 
     @abstractmethod
     def system(self, members: Indices) -> System: ...
@@ -92,25 +107,48 @@ class FeatureSpace(Space):
     """Features are centred, which changes only b and saves the digits of far data."""
 
     def __init__(self, X: Floats, kernel: Kernel, features: Floats) -> None:
-        # Taking the first point out first centres a constant column to exactly zero.
-        features = np.asfortranarray(features)
-        self.origin = features[0] + (features - features[0]).sum(axis=0) / len(X)
-        self.features = features - self.origin
-        self.magnitudes = np.abs(self.features)
-        squares = np.einsum("ij,ij->i", self.features, self.features)
-        super().__init__(X, kernel, squares, features.shape[1], whole=True)
+        # The one copy of the features: a column for each point, and a last row for the constant.
+        n, d = features.shape
+        self.columns = np.empty((d + 1, n))
+        centred = self.columns[:-1]
+        # In parts that fit the cache, as transposing is slow. Taking the first point out first
+        # centres a constant feature to exactly zero.
+        for start in range(0, n, count := 1 + 50_000 // d):
+            part = slice(start, start + count)
+            np.subtract(features[part].T, features[0, :, None], out=centred[:, part])
+        centred -= (mean := centred.sum(axis=1) / n)[:, None]
+        self.origin, self.features = features[0] + mean, centred.T
+        super().__init__(X, kernel, np.einsum("ij,ij->j", centred, centred), d, whole=True)
+        self.columns[-1] = self.lengths.sum() / n
+        self._held_sizes = np.abs(centred) if centred.size <= _HELD_SIZES else None
         # Newton's method gets the points' coordinates in their own span. The proof doesn't.
-        self.span, self.coordinates = in_span(self.features)
+        self.span, coordinates = in_span(self.features)
+        if self.span is not None:
+            self.columns = with_constant(coordinates, self.lengths)
+        self.rows = FeatureRows(coordinates)
 
     def system(self, members: Indices) -> System:
-        return FeatureSystem(self.coordinates, self.lengths)
+        system = FeatureSystem(self.columns, self.lengths)
+        return system if len(members) == len(self.X) else system.among(members)
+
+    def _sizes(self) -> Iterator[tuple[slice, Floats]]:
+        """The sizes that the features' rounding errors go by, a row for each of some axes."""
+        if self._held_sizes is not None:
+            yield slice(None), self._held_sizes
+            return
+        for start in range(0, self.dimension, count := 1 + _HELD_SIZES // len(self.X)):
+            yield (axes := slice(start, start + count)), np.abs(self.features.T[axes])
+
+    def solution_for(self, weights: Floats, scores: Floats) -> Solution:
+        return Solution(weights, weights @ self.features, scores)
 
     def advance(self, solution: Solution, weights: Floats, moved: Floats) -> Solution:
         w = solution.w + (moved if self.span is None else self.span @ moved)
         return Solution(weights, w, self.features @ w)
 
     def noise(self, solution: Solution) -> Floats:
-        return np.asarray(self.magnitudes @ (2 * EPS * np.abs(solution.w)))
+        errors = 2 * EPS * np.abs(solution.w)
+        return np.asarray(sum(errors[axes] @ sizes for axes, sizes in self._sizes()))
 
     def offset_error(self, solution: Solution) -> float:
         return 2 * EPS * float(np.abs(solution.w) @ np.abs(self.origin))
@@ -121,7 +159,8 @@ class FeatureSpace(Space):
 
     def norms(self, solution: Solution) -> tuple[float, float, float]:
         dual_w = solution.weights @ self.features
-        error = EPS * np.abs(solution.weights) @ self.magnitudes
+        errors = EPS * np.abs(solution.weights)
+        error = np.concatenate([sizes @ errors for _, sizes in self._sizes()])
         norm_error = error @ (2 * np.abs(dual_w) + error)
         return float(solution.w @ solution.w), float(dual_w @ dual_w), float(norm_error)
 
@@ -142,7 +181,8 @@ class MonomialSpace(FeatureSpace):
         features = monomials(X, self.exponents) * self.scales
         super().__init__(X, kernel, finite(features))
         # Unlike coordinates, monomials are rounded before they are centred.
-        self.magnitudes = np.abs(features) * self.exponents.any(axis=1) + self.magnitudes
+        self._held_sizes = np.abs(self.features.T)
+        self._held_sizes += np.abs(features.T) * self.exponents.any(axis=1)[:, None]
 
     def model(self, solution: Solution, b: float) -> tuple[Model, float]:
         support, weights = _support(self.X, solution.weights)
@@ -165,19 +205,19 @@ class KernelSpace(Space):
             raise InvalidInput(
                 f"There are {len(X):,} points; this kernel takes up to {MAX_KERNEL_POINTS:,}."
             )
-        self.gram = kernel(X, X) if len(X) <= _WHOLE_GRAM else None
-        squares = kernel.diagonal(X) if self.gram is None else self.gram.diagonal()
-        super().__init__(X, kernel, squares, len(X), whole=self.gram is not None)
+        self.rows: KernelRows = KernelRows(X, kernel)
+        super().__init__(X, kernel, kernel.diagonal(X), len(X), whole=len(X) <= _WHOLE_GRAM)
+        self.gram = self.rows.whole() if self.whole else None
         # Scores then add up to 1e12, which leaves f about four digits.
         self.largest_c = 1e12 / len(X) / self.shortest**2
 
     def system(self, members: Indices) -> System:
-        if self.gram is not None:
+        if self.gram is not None and len(members) == len(self.X):
             return GramSystem(self.gram, self.lengths, self.shortest**2)
-        X, lengths, unit = self.X[members], self.lengths[members], self.shortest**2
+        lengths, unit = self.lengths[members], self.shortest**2
         if len(members) > _HELD_GRAM:
-            return LargeGramSystem(self.kernel, X, lengths, unit)
-        return GramSystem(self.kernel(X, X), lengths, unit)
+            return LargeGramSystem(KernelRows(self.X[members], self.kernel), lengths, unit)
+        return GramSystem(self.rows.block(members, members), lengths, unit)
 
     def advance(self, solution: Solution, weights: Floats, moved: Floats) -> Solution:
         if self.gram is not None:
@@ -186,11 +226,8 @@ class KernelSpace(Space):
         updated = solution.updated + self.score_bound(change)
         # Updating is quicker than summing afresh, and as accurate while the updates are small.
         if updated > self.score_bound(weights) / 2:
-            return Solution(weights, weights, self._scores(weights))
-        return Solution(weights, weights, solution.scores + self._scores(change), updated)
-
-    def _scores(self, weights: Floats) -> Floats:
-        return self.kernel.sums(*_support(self.X, weights), self.X)
+            return Solution(weights, weights, self.rows.times(weights))
+        return Solution(weights, weights, solution.scores + self.rows.times(change), updated)
 
     def noise(self, solution: Solution) -> Floats:
         return self.kernel.rounding * float(np.abs(solution.weights) @ self.lengths) * self.lengths

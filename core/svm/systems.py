@@ -6,13 +6,20 @@ The clipped points' weights change by a given amount. The free points' change δ
 """
 
 from abc import ABC, abstractmethod
+from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from core.kernels import Kernel
 from core.problem import EPS, Floats, Indices
-from core.svm.cholesky import solve_gram
+from core.svm.cholesky import Cholesky
+from core.svm.rows import KernelRows
+
+# From this many free points on, a Cholesky factor in strips is quicker than NumPy's LU.
+_MANY_FREE = 200
+# Up to this many, an SVD takes no longer than a few other calls of NumPy.
+_FEW_FREE = 30
 
 
 class NewtonStep(NamedTuple):
@@ -53,8 +60,39 @@ class GramSystem(System):
     def __init__(self, K: Floats, lengths: Floats, unit: float) -> None:
         super().__init__(lengths, len(K), 16 * EPS * unit)
         self.K, self.unit = K, unit
+        # Until a Cholesky factor has failed, or lost more digits than LU would.
+        self.is_regular = True
 
     def step(
+        self, free: Indices, change: Floats, residuals: Floats, missing: float, ridge: float
+    ) -> NewtonStep:
+        if len(free) >= _MANY_FREE and self.is_regular:
+            with suppress(np.linalg.LinAlgError):
+                return self._by_cholesky(free, change.copy(), residuals, missing, ridge)
+            self.is_regular = False
+        return self._by_lu(free, change, residuals, missing, ridge)
+
+    def _by_cholesky(
+        self, free: Indices, change: Floats, residuals: Floats, missing: float, ridge: float
+    ) -> NewtonStep:
+        def strip(rows: slice) -> Floats:
+            return self.K.take(free[rows], axis=0).take(free[rows.start :], axis=1)
+
+        targets = residuals - self.K.dot(change)[free]
+        # Copies of one point make K singular, however long that point is.
+        ridges = np.maximum(ridge, len(free) * EPS * self.lengths[free] ** 2)
+        change[free], shift = _balanced(Cholesky(strip, ridges), targets.copy(), missing)
+        step = self._step_for(change, shift)
+        errors = np.abs(ridge * change[free] + step.decision[free] - residuals)
+        if not errors.max() <= 1e-6 * np.abs(targets).max() + 1e-15:
+            raise np.linalg.LinAlgError
+        return step
+
+    def _step_for(self, change: Floats, shift: float) -> NewtonStep:
+        scores = self.K.dot(change)
+        return NewtonStep(change, change, scores + shift, change.dot(scores))
+
+    def _by_lu(
         self, free: Indices, change: Floats, residuals: Floats, missing: float, ridge: float
     ) -> NewtonStep:
         m, rows = len(free), self.K.take(free, axis=0)
@@ -67,8 +105,7 @@ class GramSystem(System):
         right[:m], right[m] = residuals - rows.dot(change), missing * self.unit
         solution = np.linalg.solve(matrix.T, right)
         change[free] = solution[:m]
-        scores = self.K.dot(change)
-        return NewtonStep(change, change, scores + solution[m] * self.unit, change.dot(scores))
+        return self._step_for(change, solution[m] * self.unit)
 
 
 class LargeGramSystem(System):
@@ -76,23 +113,26 @@ class LargeGramSystem(System):
 
     rounding = EPS / 4
 
-    def __init__(self, kernel: Kernel, X: Floats, lengths: Floats, unit: float) -> None:
-        super().__init__(lengths, len(X), len(X) * EPS * unit)
-        self.kernel, self.X = kernel, X
+    def __init__(self, rows: KernelRows, lengths: Floats, unit: float) -> None:
+        super().__init__(lengths, len(lengths), len(lengths) * EPS * unit)
+        self.rows = rows
 
     def step(
         self, free: Indices, change: Floats, residuals: Floats, missing: float, ridge: float
     ) -> NewtonStep:
-        X, changed = self.X, change.nonzero()[0]
-        scores = self.kernel.sums(X[changed], change[changed], X)
-        right = np.column_stack([residuals - scores[free], np.ones(len(free))])
-        delta, per_shift = solve_gram(self.kernel, X[free], ridge, right).T
-        shift = (delta.sum() - missing) / per_shift.sum()
-        change[free] = delta - shift * per_shift
-        clipped = np.delete(np.arange(len(X)), free)
-        scores[clipped] += self.kernel.sums(X[free], change[free], X[clipped])
-        scores[free] = residuals - ridge * change[free] - shift
+        scores, ordered = self.rows.times(change), self.rows.in_order(free)
+        targets, delta = -scores, np.zeros(len(change))
+        targets[free] += residuals
+        factor = Cholesky(partial(self.rows.strip, ordered), np.full(len(free), ridge))
+        delta[ordered], shift = _balanced(factor, targets[ordered], missing)
+        change += delta
+        scores += self.rows.times(delta)
         return NewtonStep(change, change, scores + shift, float(change @ scores))
+
+
+def with_constant(features: Floats, lengths: Floats) -> Floats:
+    """The columns of a `FeatureSystem`, with a constant as large as the points."""
+    return np.vstack([features.T, np.full(len(lengths), lengths.sum() / len(lengths))])
 
 
 class FeatureSystem(System):
@@ -100,13 +140,14 @@ class FeatureSystem(System):
 
     rounding = 0.0
 
-    def __init__(self, features: Floats, lengths: Floats) -> None:
+    def __init__(self, columns: Floats, lengths: Floats) -> None:
+        """A point is a column. The last row is a constant feature, whose weight isn't penalised."""
         # The SVD resolves singular values to about 1e-14 of the largest, and this is the square.
-        super().__init__(lengths, features.shape[1], 1e-28 * float(lengths.max()) ** 2)
-        # A point is a column. The last row is a constant feature, whose weight is not penalised.
-        self.constant = float(lengths.sum()) / len(lengths)
-        self.columns = np.empty((self.dimension + 1, len(lengths)))
-        self.columns[:-1], self.columns[-1] = features.T, self.constant
+        super().__init__(lengths, len(columns) - 1, 1e-28 * float(lengths.max()) ** 2)
+        self.columns, self.constant = columns, float(columns[-1, 0])
+
+    def among(self, members: Indices) -> FeatureSystem:
+        return FeatureSystem(self.columns.take(members, axis=1), self.lengths[members])
 
     def step(
         self, free: Indices, change: Floats, residuals: Floats, missing: float, ridge: float
@@ -125,10 +166,38 @@ class FeatureSystem(System):
             m = len(free)
             mean, level = columns[:-1].sum(axis=1) / m, residuals.sum() / m
             rows, w = columns[:-1].T - mean, np.empty(len(w_change))
-            delta, w[:-1] = _by_svd(rows, residuals - level, w_change[:-1] + missing * mean, ridge)
+            problem = rows, residuals - level, w_change[:-1] + missing * mean, ridge
+            delta, w[:-1] = _by_inner_products(*problem) or _by_svd(*problem)
             change[free] = delta + (missing - delta.sum()) / m
             w[-1] = (level - ridge * missing / m - mean @ w[:-1]) / self.constant
         return NewtonStep(change, moved := w[:-1], w.dot(self.columns), moved.dot(moved))
+
+
+def _balanced(
+    factor: Cholesky[np.float64], targets: Floats, missing: float
+) -> tuple[Floats, float]:
+    """δ and the shift of f, where (K + ridge)·δ + shift = targets and Σδ = missing."""
+    delta, per_shift = factor.solve(targets), factor.solve(np.ones(len(targets)))
+    shift = (delta.sum() - missing) / per_shift.sum()
+    return delta - shift * per_shift, shift
+
+
+def _by_inner_products(
+    rows: Floats, targets: Floats, w_change: Floats, ridge: float
+) -> tuple[Floats, Floats] | None:
+    """The answer of `_by_svd` in a tenth of the time, or None where rounding would spoil it."""
+    m, d = rows.shape
+    if not _FEW_FREE < m <= d + 1:
+        return None
+    # The rows and the targets sum to 0. The constant keeps K regular, and δ's sum at 0.
+    K, right = rows @ rows.T, targets - rows @ w_change
+    size = K.trace()
+    K += size / m**2
+    K.flat[:: m + 1] += max(ridge, EPS * size)
+    delta = np.linalg.solve(K, right)
+    w = w_change + delta @ rows
+    error = np.abs(ridge * delta + rows @ w - targets).max()
+    return (delta, w) if error <= 1e-10 * np.abs(targets).max() else None
 
 
 def _by_svd(rows: Floats, targets: Floats, w_change: Floats, ridge: float) -> tuple[Floats, Floats]:

@@ -4,16 +4,19 @@
 """
 
 import math
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
 from core.problem import Floats, Indices
+from core.svm.admm import estimate
 from core.svm.box import BoxConstraint
 from core.svm.cholesky import low_rank
 from core.svm.conditions import Conditions, conditions, feasible
 from core.svm.newton import Start, minimise
-from core.svm.spaces import Solution, Space
-from core.svm.systems import FeatureSystem
+from core.svm.spaces import Solution, Solved, Space
+from core.svm.systems import FeatureSystem, with_constant
 
 # A step costs n·rank², so past this, or past n/6, the factor saves little over the true kernel.
 _MAX_RANK = 512
@@ -21,23 +24,89 @@ _MAX_RANK = 512
 _MAX_ROUNDS = 30
 # Points added to every working set, as a small count foresees too few that will move. Empirical.
 _SPARE = 30
+# With more axes than this, a low-rank factor is seldom near enough to be worth trying.
+_FEW_AXES = 3
+# With fewer dimensions of w than this, Newton's steps cost no more than ADMM's start. Empirical.
+_MANY_DIMENSIONS = 100
 
 
-def solve(space: Space, y: Floats, C: float) -> Solution:
-    """The optimum, from scratch."""
+def solve(space: Space, y: Floats, C: float, last: Solved | None = None) -> Solution:
+    """The optimum, from scratch, unless the `last` one shows that many weights will be free."""
     if not space.longest:
         return _on_one_spot(space, y, C)
-    box, start = BoxConstraint.of(y, C), _cold_start(space, y, C)
-    factor = None if space.whole else _low_rank_factor(space, C)
-    if factor is None:
-        return _rounds(space, y, C, space.zero(), start, np.arange(len(y)))
+    if (
+        last
+        and _free_count(last) >= _MANY_DIMENSIONS
+        and (solution := _from_estimate(space, y, C, last))
+    ):
+        return solution
+    # With few axes, few weights are free, and a kernel's K is near a matrix of low rank.
+    is_flat = space.X.shape[1] <= _FEW_AXES
+    starts = (_from_factor, _from_estimate) if is_flat else (_from_estimate, _from_factor)
+    for from_start in starts if not (is_flat and space.whole) else ():
+        if solution := from_start(space, y, C):
+            return solution
+    start = _cold_start(space, y, C)
+    return _rounds(space, y, C, space.zero(), start, np.arange(len(y)), shrinking=True)
 
+
+def carried(space: Space, y: Floats, C: float, last: Solved) -> Solution | None:
+    """The last optimum as it is, or scaled to the new bound, if that is the optimum still."""
+    solution, box = last.solution, BoxConstraint.of(y, C)
+    if (at_bound := np.abs(solution.weights) == last.C).any():
+        if _free_count(last) > 1 or math.inf == C:
+            return None
+        solution = space.scaled(solution, C / last.C)
+        solution.weights[at_bound] = y[at_bound] * C
+    is_inside = np.abs(solution.weights).max() <= C
+    return solution if is_inside and conditions(space, y, box, solution).met else None
+
+
+def _free_count(solved: Solved) -> int:
+    c = np.abs(solved.solution.weights)
+    return int(np.count_nonzero((c > 0) & (c < solved.C)))
+
+
+def _from_estimate(
+    space: Space, y: Floats, C: float, last: Solved | None = None
+) -> Solution | None:
+    if space.dimension < _MANY_DIMENSIONS or not (near := estimate(space, y, C, last)):
+        return None
+    box, solution, (residuals, free, excess, _) = BoxConstraint.of(y, C), near.solution, near.state
+    needed = free | (excess > 0) | (solution.weights != near.clipped)
+    distances = np.where(needed, 0, np.abs(residuals))
+
+    def within(distance: float) -> Indices:
+        # Copies of the free points are on the margin too, but needn't all join them.
+        count = min(np.count_nonzero(distances <= distance), 2 * np.count_nonzero(needed))
+        return _smallest(np.where(needed, -1, distances), _SPARE + int(count))
+
+    # If the right points are free, one step with next to no ridge ends the fit.
+    start = Start(solution.weights, residuals, near.clipped, free, 1e-10 / near.size)
+    if near.settled:
+        with suppress(np.linalg.LinAlgError):
+            found = _improve(space, box, solution, start, within(0), tolerance=1e-12, max_steps=3)
+            if conditions(space, y, box, found).met:
+                return found
+    start = start._replace(ridge=(1e-3 if near.settled else 0.1) / near.size)
+    return _rounds(space, y, C, solution, start, within(0.02))
+
+
+def _from_factor(space: Space, y: Floats, C: float) -> Solution | None:
+    if space.whole or (low := _low_rank_factor(space, C)) is None:
+        return None
+    # Copies of a few points have an exact factor, and would all be free in a working set.
+    factor, is_exact = low
+    box, start = BoxConstraint.of(y, C), _cold_start(space, y, C)
     # The factor's optimum is cheap, and tells most points which side of the margin is theirs.
-    weights, w = minimise(FeatureSystem(factor, space.lengths), box, 0, start, tolerance=0.01)
+    system = FeatureSystem(with_constant(factor, space.lengths), space.lengths)
+    weights, w = minimise(system, box, 0, start, 1e-13 if is_exact else 0.01, shrinking=True)
     weights = feasible(space, box, weights)
     guess = conditions(space, y, box, Solution(weights, weights, factor @ w))
     solution = space.advance(space.zero(), weights, weights)
-    residuals = conditions(space, y, box, solution).residuals
+    residuals, _, _, met = conditions(space, y, box, solution)
+    if met:
+        return solution
     factor_error = float(np.abs(residuals - guess.residuals).max())
     distances = np.abs(guess.residuals)
     # Points within a few of the factor's errors of the margin may yet change sides. Empirical.
@@ -72,14 +141,21 @@ def resume(space: Space, y: Floats, C: float, solution: Solution, old_C: float) 
 
 
 def _rounds(
-    space: Space, y: Floats, C: float, solution: Solution, start: Start, members: Indices
+    space: Space,
+    y: Floats,
+    C: float,
+    solution: Solution,
+    start: Start,
+    members: Indices,
+    *,
+    shrinking: bool = False,
 ) -> Solution:
     """Optimise the members' weights, check every point, and repeat while that makes progress."""
     box = BoxConstraint.of(y, C)
     best, least, idle = solution, math.inf, 0
     for _ in range(_MAX_ROUNDS):
         try:
-            solution = _improve(space, box, solution, start, members)
+            solution = _improve(space, box, solution, start, members, shrinking=shrinking)
         except np.linalg.LinAlgError:
             break
         state = conditions(space, y, box, solution)
@@ -92,19 +168,24 @@ def _rounds(
         # With every point in the set, no progress means rounding. A part gets time to grow.
         if idle > (1 if len(members) == len(y) else 8) or not math.isfinite(worst):
             break
-        members = _widened(state, len(members))
+        members, shrinking = _widened(state, len(members)), False
         ridge = _first_ridge(space, C) * min(1, worst)
         start = Start(solution.weights, state.residuals, solution.weights, state.free, ridge)
     return best
 
 
 def _improve(
-    space: Space, box: BoxConstraint, solution: Solution, start: Start, members: Indices
+    space: Space,
+    box: BoxConstraint,
+    solution: Solution,
+    start: Start,
+    members: Indices,
+    **options: Any,
 ) -> Solution:
     weights = solution.weights.copy()
     weights[members] = 0
     weights[members], moved = minimise(
-        space.system(members), box.among(members), -weights.sum(), start.among(members)
+        space.system(members), box.among(members), -weights.sum(), start.among(members), **options
     )
     return space.advance(solution, feasible(space, box, weights), moved)
 
@@ -122,16 +203,14 @@ def _first_ridge(space: Space, C: float) -> float:
     return 0.1 / C + 0.015 * float(space.lengths @ space.lengths) / len(space.X)
 
 
-def _low_rank_factor(space: Space, C: float) -> Floats | None:
-    """A low-rank factor so near the Gram matrix that f moves by much less than the margin."""
+def _low_rank_factor(space: Space, C: float) -> tuple[Floats, bool] | None:
+    """A low-rank factor that moves f by much less than the margin, and whether it is exact."""
     n, scale = len(space.X), space.longest**2
     # n errors of random sign, each weighed by up to C, move f by about C·√n times their size.
     wanted = min(max(1 / (C * math.sqrt(n)), 1e-11 * scale), 1e-2 * scale)
-    factor, error = low_rank(
-        space.X, space.kernel, space.lengths**2, wanted, min(_MAX_RANK, n // 6)
-    )
+    factor, error = low_rank(space.rows, space.lengths**2, wanted, min(_MAX_RANK, n // 6))
     # A factor that misses by far more would pick the wrong points.
-    return factor if error <= 100 * wanted else None
+    return (factor, error <= 1e-14 * scale) if error <= 100 * wanted else None
 
 
 def _widened(state: Conditions, count: int) -> Indices:

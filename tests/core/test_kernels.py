@@ -69,3 +69,16 @@ def test_bad_parameters_are_refused(arguments):
 def test_decision_refuses_what_it_cannot_compute(Z, cause):
     with pytest.raises(InvalidInput, match=cause):
         KernelModel(Polynomial(10), np.ones((1, 1)), np.ones(1), 0).decision(Z)
+
+
+@pytest.mark.parametrize("d", [3, 12, 40])
+def test_rbf_values_keep_their_digits_among_outliers(d):
+    stream = np.random.RandomState(d)
+    X = stream.randn(300, d)
+    X[:60] += 1e4 * stream.randn(3, d).repeat(20, axis=0)
+    X[60:120] *= 4
+    squares = ((X[:, None] - X).astype(np.longdouble) ** 2).sum(axis=2)
+    kernel, rows = RBF(1 / d), np.empty((300, 300))
+    kernel.against(X)(X, rows)
+    for K in (kernel(X, X), rows):
+        assert np.abs(K - np.exp(-squares / d)).max() < 2e-14
