@@ -2,27 +2,22 @@
 
 import argparse
 import os
-from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from benchmarks import classroom, fits, hosts, interaction, one_process, static_site
+from benchmarks import (
+    classroom,
+    fits,
+    hosts,
+    interaction,
+    long_jobs,
+    one_process,
+    static_site,
+    tables,
+)
 from benchmarks.harness import ROOT
+from benchmarks.printing import print_table
 
-PARTS = ("fits", "browser", "site", "hosts", "chores", "classroom")
-
-
-def cell(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
-    return f"{value:,}" if type(value) is int else str(value)
-
-
-def print_table(title: str, rows: Iterable[Mapping[str, object]]) -> None:
-    print(f"\n## {title}\n")
-    for k, row in enumerate(rows):
-        if k == 0:
-            print("|", " | ".join(row), "|\n" + "|---" * len(row) + "|")
-        print("|", " | ".join(map(cell, row.values())), "|", flush=True)
+PARTS = ("fits", "tables", "long", "browser", "site", "hosts", "chores", "classroom")
 
 
 def main() -> None:
@@ -36,6 +31,7 @@ def main() -> None:
         default=ROOT.parent / "shared" / "baseline",
         help="the folder of the ordinary Streamlit page; without it, its rows are left out",
     )
+    parser.add_argument("--tables", type=Path, nargs="+", default=[], help="more tables to fit")
     options = parser.parse_args()
     parts, seed, quick = options.only or PARTS, options.seed, options.quick
     print(f"Seed {seed}, {os.cpu_count()} cores")
@@ -43,6 +39,11 @@ def main() -> None:
         rows = fits.run(quick=quick, seed=seed)
         print_table("Each fit", rows)
         print_table("Fits, as geometric means", fits.summary(rows))
+    if "tables" in parts:
+        tables.report(seed, options.tables, quick=quick)
+    if "long" in parts:
+        print_table("Long jobs", long_jobs.times(seed))
+        print_table("A table of 100,000 × 200", long_jobs.memory(seed))
     if "browser" in parts:
         for title, rows in interaction.run(options.baseline, seed, quick):
             print_table(title, rows)

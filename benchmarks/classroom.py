@@ -14,9 +14,10 @@ import psutil
 from benchmarks.harness import FEW_OPEN_FILES, MARGINLAB, Server, running
 from benchmarks.student import Student, open_session
 from core.datasets import make_dataset
+from core.svm.spaces import MAX_KERNEL_POINTS
 from marginlab.hosts.streamlit.server.api import QUICK_POINTS
 from marginlab.hosts.streamlit.server.open_files import raise_open_file_limit
-from marginlab.scene.limits import MAX_KERNEL_ROWS, MAX_ROWS
+from marginlab.scene.limits import MAX_ROWS
 
 STUDENTS, POINTS = 100, 200
 LINK = f"dataset=moons&n={POINTS}&kernel=rbf"
@@ -49,7 +50,7 @@ def worst_requests() -> list[bytes]:
     rows = np.column_stack([rng.normal(size=(MAX_ROWS, 32)), rng.choice([-1, 1], MAX_ROWS)])
     return [
         request(**slow, n=QUICK_POINTS, solver="sweep", step=0),
-        request(**slow, n=MAX_KERNEL_ROWS),
+        request(**slow, n=MAX_KERNEL_POINTS),
         request(points=rows),
     ]
 

@@ -92,10 +92,15 @@ def summary(rows: list[Row]) -> list[Row]:
 
 
 def _race(ours: Job, peer: Job, n: int, seed: int, quick: bool) -> Row:
-    """Times are geometric means over a few samples; small ones vary most, so there are more."""
+    """Small samples vary most, so there are more of them."""
+    seeds = range(seed, seed + (1 if quick or n > 200 else 5))
+    return race(ours, peer, [make_moons(n, noise=NOISE, random_state=each) for each in seeds])
+
+
+def race(ours: Job, peer: Job, samples: Iterable[tuple[Floats, Floats]]) -> Row:
+    """Times are geometric means over the samples."""
     seconds, peer_seconds, gaps, cut_off = [], [], [], False
-    for sample in range(1 if quick or n > 200 else 5):
-        X, y = make_moons(n, noise=NOISE, random_state=seed + sample)
+    for X, y in samples:
         with threadpool_limits(1), warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)
             our_time, found = best_time(partial(ours, X, y))
