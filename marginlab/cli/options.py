@@ -12,7 +12,7 @@ from core.solvers.mistakes import ORDERS, SIGN_RULES
 from marginlab.reading.encoding import codec_name
 
 DEFAULT_LAMBDA = 0.01
-DEFAULT_STEPS = {"pla": 1_000_000, "pocket": 1000, "averaged": 1_000_000}
+DEFAULT_STEPS = {"pla": 10_000_000, "pocket": 1000, "averaged": 10_000_000}
 DEFAULT_ORDER = {"pla": "cyclic", "pocket": "random", "averaged": "cyclic"}
 
 _SVM_FLAGS = ("lambda", "C", "hard", "kernel", *PARAMETERS, "multiclass", "folds", "validation")

@@ -80,9 +80,8 @@ def _task(step: LessonStep, record: dict[str, Any]) -> tuple[str, str]:
         return "", SHOWN if was_shown else "not tried"
     scene = Scene.from_json(record["scene"])
     # A lesson's own limits, which no control of a task needs to pass.
-    scene = replace(
-        scene, limit=min(scene.limit, Scene.limit), patience=min(scene.patience, Scene.limit)
-    )
+    limit, patience = min(scene.limit, Scene.limit), min(scene.patience, Scene.limit)
+    scene = replace(scene, limit=limit, patience=patience, finish=False)
     if check_task({"goal": list(step.goal)}, Setup(scene))["solved"]:
         return "", "right after the solution" if was_shown else "right"
     return "", SHOWN if was_shown else "wrong"

@@ -256,7 +256,7 @@ def _scene(query: Mapping[str, str], page: str) -> Scene:
     sizes = [2 * (scene.n or 0), *(part.X.size for part in scene.point_sets)]
     if max(sizes) > MAX_NUMBERS:
         raise InvalidInput(f"A lesson's scene may have up to {MAX_NUMBERS // 2} points.")
-    if max(scene.limit, scene.patience) > Scene.limit:
+    if scene.finish or max(scene.limit, scene.patience) > Scene.limit:
         raise InvalidInput(f"A lesson's run may have up to {DEFAULTS['limit']:,} updates.")
     return scene
 

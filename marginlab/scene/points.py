@@ -37,7 +37,7 @@ class Points:
             return cls(np.empty((0, 2)), np.empty(0))
         check_size(len(X), X.shape[1], kernel=False)
         X, y = as_points(X), frozen(np.array(y, dtype=np.float64))
-        if np.abs(X).max() > MAX_COORDINATE:
+        if max(X.max(), -X.min()) > MAX_COORDINATE:
             raise InvalidInput(f"A coordinate is larger than {MAX_COORDINATE:g}.")
         return cls(X, y)
 
@@ -74,7 +74,7 @@ class Points:
         )
 
     def __hash__(self) -> int:
-        return zlib.crc32(self.y.tobytes(), zlib.crc32(self.X.tobytes()))
+        return zlib.crc32(self.y.tobytes(), zlib.crc32(np.ascontiguousarray(self.X).data))
 
     def packed(self) -> str:
         """URL-safe text that gives back exactly these points. docs/formats.md has the layout."""
@@ -111,11 +111,16 @@ class Points:
             raise InvalidInput(_DAMAGED) from None
         if len(raw) not in (size, size + n) or not inflater.eof or d == 0:
             raise InvalidInput(_DAMAGED)
-        planes = raw[label_bytes:size].reshape(dtype.itemsize, n * d)
-        values = np.ascontiguousarray(planes.T).view(dtype).reshape(d, n).T
-        X = values if places == _AS_FLOAT64 else values / 10.0**places
+        del packed, inflater
+        planes, X = raw[label_bytes:size].reshape(dtype.itemsize, d, n), np.empty((n, d))
+        # A few features at a time, so that a large table is never held twice.
+        for start in range(0, d, count := 1 + 1_000_000 // max(n, 1)):
+            part = np.ascontiguousarray(planes[:, start : start + count].transpose(1, 2, 0))
+            X[:, start : start + count] = part.view(dtype)[..., 0].T
+        if places != _AS_FLOAT64:
+            X /= 10.0**places
         indices = raw[size:] if len(raw) > size else 1 - np.unpackbits(raw[:label_bytes], count=n)
-        return cls.checked(X, class_labels(indices.astype(np.intp)))
+        return cls.checked(frozen(X), class_labels(indices.astype(np.intp)))
 
 
 def relabelled(parts: Mapping[str, Points]) -> dict[str, Any]:

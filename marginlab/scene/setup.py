@@ -213,7 +213,8 @@ class Setup:
         """Where these points are drawn: beyond two features, along the two principal axes."""
         if Z.shape[1] <= 2:
             return Z if self.flat else np.column_stack([Z, np.zeros(len(Z))])
-        return np.asarray((Z - self.every_point.X.mean(axis=0)) @ self._principal_axes)
+        axes = self._principal_axes  # first, as both steps copy the points
+        return np.asarray((Z - self.every_point.X.mean(axis=0)) @ axes)
 
     @cached_property
     def _principal_axes(self) -> Floats:

@@ -35,7 +35,7 @@ from marginlab.scene.solvers import SOLVERS, SWEEP
 
 LAMBDA_SLIDER = (1e-6, 100.0)
 MAX_SEED = 2**32 - 1
-MAX_UPDATES = 1_000_000
+MAX_UPDATES = 10_000_000
 OWN_MAP = "own"
 POINT_SETS = ("points", "test", "validation")
 
@@ -134,7 +134,11 @@ class Scene(_AddedParameters):
     # Until the kernel perceptron has picks of its own, it follows PLA's.
     kernel_picks: tuple[int, ...] | None = _field(None, Numbers(
         "Picks with a kernel", 0, 10_000, whole=True, names_points=True))
-    limit: int = _field(10_000, Number("Most updates, if separable", 1, MAX_UPDATES, True))
+    limit: int = _field(10_000, Number(
+        "Most updates, if separable", 1, MAX_UPDATES, True, when={"finish": (False,)}))
+    # Points in the plane are dragged, but a table is worth waiting for. So its import sets this.
+    finish: bool = _field(False, Switch(
+        "Run to the end, if separable", role="data", help=f"Up to {MAX_UPDATES:,} updates"))
     patience: int = _field(200, Number("Most updates, if not", 1, MAX_UPDATES, True))
     separator: tuple[float, ...] | None = _field(None, Numbers(
         "Your separator", 4, 4, role="look", names_points=True, example="two points on it"))

@@ -160,6 +160,7 @@ def _scene(training: Selection, held: Mapping[str, Selection], scale: Standardiz
         features=tuple((name + suffix)[:MAX_NAME_LENGTH] for name in training.features),
         classes=tuple(name[:MAX_NAME_LENGTH] for name in training.classes),
         standardized=scale is not None,
+        finish=len(training.features) > 2,
         means=tuple(scale.mean.tolist()) if scale else (),
         deviations=tuple(scale.scale.tolist()) if scale else (),
     )

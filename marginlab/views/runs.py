@@ -8,6 +8,7 @@ from core.solvers.epochs import AVERAGED_EPOCHS
 from core.solvers.mistakes import CYCLES
 from marginlab.scene.setup import Setup
 from marginlab.scene.solvers import SOLVERS, SWEEP
+from marginlab.scene.table import MAX_UPDATES, Scene
 from marginlab.views.deadline import seconds_left
 from marginlab.views.slow_runs import remembered
 from marginlab.views.timeline import Call, State, Timeline
@@ -59,7 +60,13 @@ def perceptron_call(setup: Setup, name: PerceptronName, **more: object) -> Call:
 def pla_budget(setup: Setup) -> int:
     scene = setup.scene
     has_epochs = scene.order in CYCLES and (scene.epochs or scene.model == "averaged")
-    return scene.limit if has_epochs or isinstance(setup.bound, core.Bound) else scene.patience
+    if not has_epochs and not isinstance(setup.bound, core.Bound):
+        return scene.patience
+    return separable_budget(scene)
+
+
+def separable_budget(scene: Scene) -> int:
+    return MAX_UPDATES if scene.finish else scene.limit
 
 
 def fit_call(lam: float, kernel: core.Kernel) -> Call:

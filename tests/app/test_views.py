@@ -10,6 +10,8 @@ import core
 from core.datasets import make_dataset
 from core.notation import MINUS_B
 from marginlab.picture.symbols import markup
+from marginlab.scene.setup import Setup
+from marginlab.scene.table import Scene
 from marginlab.views.bound.space import cone_edges
 from marginlab.views.pages import VIEWS
 from marginlab.web import WEB
@@ -93,7 +95,7 @@ def test_awkward_points_get_a_sentence_on_every_tab(page, name):
         ("svm", {"points": XOR, "hard": True}, "No hard margin exists"),
         ("svm", {"points": AWKWARD["w = 0"], "lam": 0.1}, "w = 0"),
         ("svm", {"dataset": "circles", "kernel": "sigmoid"}, "No optimum is claimed"),
-        ("svm", {"dataset": "moons", "n": 10_001, "kernel": "rbf"}, "limit with a kernel"),
+        ("svm", {"dataset": "moons", "n": 12_001, "kernel": "rbf"}, "limit with a kernel"),
         ("perceptron", {"dataset": "slow_pair", "limit": 100}, "Still running after 100 updates"),
         ("solvers", {"dataset": "overlap", "step_size": 1000}, "diverges"),
     ],
@@ -237,3 +239,11 @@ def test_rounding_noise_draws_no_contour_where_w_is_zero(points, level):
 def test_the_faint_values_far_from_the_points_are_kept():
     (field,) = marks(still("svm", points=XOR, kernel="rbf", view=[6, 8, 0, 2]), "field")
     assert np.ptp(field["values"]) > 0
+
+
+def test_pla_can_be_told_to_run_to_its_end():
+    def status(**more):
+        scene = Scene.from_json({"points": [[0, -1], [90, -1], [91, 1]], **more})
+        return VIEWS["perceptron"].run(Setup(scene)).stop.status
+
+    assert (status(), status(finish=True)) == ("step_limit", "converged")

@@ -136,7 +136,7 @@ def test_a_named_encoding_is_reported_and_used_for_the_test_file(fit):
 
 
 def test_too_many_points_for_a_kernel(fit):
-    assert "10,000" in fit("0.5,1\n1.5,0\n" * 5001, "--kernel rbf").err
+    assert "12,000" in fit("0.5,1\n1.5,0\n" * 6001, "--kernel rbf").err
 
 
 def test_terminal_codes_in_a_file_are_shown_and_not_obeyed(fit):

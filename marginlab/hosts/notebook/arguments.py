@@ -34,6 +34,8 @@ def data_fields(X: Any, y: Any, positive: object, negative: object) -> tuple[dic
     except ChoiceNeeded as error:
         raise InvalidInput(f"{error} {_ADVICE[error.choice]}") from None
     fields = {"points": FIELDS["points"].to_json(Points.checked(chosen.X, chosen.y))}
+    if chosen.X.shape[1] > 2:
+        fields["finish"] = True
     if chosen.recipe.by_name:
         fields["features"] = [name[:MAX_NAME_LENGTH] for name in chosen.features]
     if chosen.classes not in (("1", "-1"), ("1", THE_REST), (THE_REST, "-1")):

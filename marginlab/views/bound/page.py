@@ -219,7 +219,7 @@ VIEW = View(
         FORGET_PICKS,
         Only("runs", {"tab": ("forecast",)}),
     ],
-    advanced=["order", "order_seed", *VARIANTS, "limit", "separator"],
+    advanced=["order", "order_seed", *VARIANTS, "finish", "limit", "separator"],
     has_facts=False,
     fixed={"model": "pla"},
     studies={"forecast": FORECAST},

@@ -62,7 +62,7 @@ VIEW = View(
         Action("Remove the probe", {"probe": None}),
         *(Only(each.field, {**each.when, "multiclass": _SVM}) for each in choosing.CONTROLS),
     ],
-    advanced=only(["limit", "patience"], multiclass=_PERCEPTRON),
+    advanced=only(["finish", "limit", "patience"], multiclass=_PERCEPTRON),
     studies={"choose": choosing.CHOICE},
     all_classes=True,
     fixed={"squeeze": 0.0},

@@ -15,7 +15,7 @@ from marginlab.scene.labels import THE_REST, class_indices
 from marginlab.scene.limits import check_size
 from marginlab.scene.points import Points
 from marginlab.scene.setup import Setup
-from marginlab.views.runs import recorded
+from marginlab.views.runs import recorded, separable_budget
 from marginlab.views.timeline import Call, State, Timeline
 from marginlab.views.view import NoRun, frames_for
 
@@ -98,7 +98,8 @@ def _updates(setup: Setup) -> Timeline[Any]:
     options: dict[str, object] = {"order": scene.order, "seed": scene.order_seed}
     if scene.order == "pick":
         options["picks"] = [pick for pick in scene.picks if pick < len(setup.y)]
-    budget = scene.limit if isinstance(setup.multiclass_bound, float) else scene.patience
+    can_end = isinstance(setup.multiclass_bound, float)
+    budget = separable_budget(scene) if can_end else scene.patience
     return recorded(
         setup, Call(core.multiclass_perceptron, options), budget, frames_for(setup, 300)
     )

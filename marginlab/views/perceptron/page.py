@@ -250,6 +250,7 @@ VIEW = View(
         *VARIANTS[:2],
         Action("Drag a start on the plane", {"start": (1, 2, 0)}),
         *VARIANTS[2:],
+        "finish",
         "limit",
         "patience",
     ],

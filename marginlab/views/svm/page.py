@@ -135,7 +135,7 @@ VIEW = View(
     advanced=[
         "solver",
         "compare",
-        *only(["order", "order_seed", *VARIANTS, "limit", "patience"], compare=(True,)),
+        *only(["order", "order_seed", *VARIANTS, "finish", "limit", "patience"], compare=(True,)),
     ],
     check=Check(
         "svm",
