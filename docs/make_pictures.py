@@ -1,4 +1,4 @@
-"""Makes the README's animation and screenshot from the running app: python -m docs.make_pictures"""
+"""Makes the animation and the screenshot from the running app: python -m docs.make_pictures"""
 
 import io
 from pathlib import Path

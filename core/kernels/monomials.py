@@ -33,7 +33,9 @@ def monomials(X: Floats, exponents: Indices) -> Floats:
     """Every monomial (a column) at every point (a row)."""
     values = np.ones((len(exponents), len(X)))
     for coordinate, exponent in zip(X.T, exponents.T, strict=True):
-        values *= powers(coordinate, int(exponent.max()) + 1)[exponent]
+        # Of many features, most monomials hold only a few.
+        rows = exponent.nonzero()[0] if X.shape[1] > 3 else slice(None)
+        values[rows] *= powers(coordinate, int(exponent.max()) + 1)[exponent[rows]]
     return values.T
 
 

@@ -29,7 +29,7 @@ from core.svm.spaces import Solution, Solved, Space
 _MAX_ROUNDS = 30
 # The first round's points. Later ones add as many as have a weight. Empirical.
 _FIRST = 160
-# Up to here, one round on all the points is quicker. Empirical.
+# Up to here, a first round on all the points is quicker. Empirical.
 _ALL_AT_ONCE = 500
 # A point with a smaller residual than this may yet change sides. Empirical.
 _NEAR_MARGIN = 0.07
@@ -81,7 +81,8 @@ def _rounds(space: Space, y: Floats, C: float, last: Solved | None) -> Estimate 
     squares = np.maximum(space.lengths, space.shortest) ** 2
     typical = float(np.sort(squares)[n // 2])
     now, is_whole = _first(space, y, C, last, typical), n <= _ALL_AT_ONCE
-    is_late = is_whole or last is not None
+    # With a small C, the weights' size is known from the start.
+    is_late = (is_whole and C * typical < 6) or last is not None
     for _ in range(_MAX_ROUNDS):
         members = np.arange(n) if is_whole else _members(now, y)
         # With few features, Newton's steps on all the points cost less than a factor of these.
@@ -104,7 +105,7 @@ def _rounds(space: Space, y: Floats, C: float, last: Solved | None) -> Estimate 
         if now.settled:
             break
         violators = int(np.count_nonzero(violations))
-        is_late = is_whole or violators <= support / 6
+        is_whole, is_late = False, violators <= support / 6
         report("Finding the support vectors", support / (support + violators))
     return now if now.settled or not space.whole else None
 

@@ -120,9 +120,10 @@ def _next_shrink(shrink: float, predictor: _Trial, correctors: int, is_large: bo
     """The better a stage was predicted, the more the next one shrinks the ridge. Empirical."""
     if not predictor.crossing_rate:
         return min(100 * shrink, 1e6)
-    if is_large and correctors > 6:
+    if is_large and correctors > 3:
         return 1.0 if shrink > 1 else 2.0
-    return 10.0 if predictor.crossing_rate <= 0.1 and correctors <= 4 else _USUAL_SHRINK
+    went_well = predictor.crossing_rate <= 0.1 and correctors <= (1 if is_large else 4)
+    return 10.0 if went_well else _USUAL_SHRINK
 
 
 class _Newton:

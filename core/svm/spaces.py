@@ -13,7 +13,7 @@ from core.kernels import Kernel, Linear, Polynomial
 from core.kernels.monomials import monomials
 from core.model import KernelModel, LiftedModel, LinearModel, Model, PolynomialModel
 from core.problem import EPS, Floats, Indices, InvalidInput, finite, frozen
-from core.svm.rows import FeatureRows, GramRows, KernelRows
+from core.svm.rows import FeatureRows, GramRows, KernelRows, MonomialRows, rows_of
 from core.svm.systems import FeatureSystem, GramSystem, LargeGramSystem, System, with_constant
 
 # One triangle of their Gram matrix takes 0.6 GB.
@@ -178,11 +178,15 @@ class MonomialSpace(FeatureSpace):
     def __init__(self, X: Floats, kernel: Polynomial) -> None:
         self.exponents, factors = kernel.expansion(X.shape[1])
         self.scales = np.sqrt(factors)
-        features = monomials(X, self.exponents) * self.scales
+        features = monomials(X, self.exponents)
+        features *= self.scales
         super().__init__(X, kernel, finite(features))
         # Unlike coordinates, monomials are rounded before they are centred.
-        self._held_sizes = np.abs(self.features.T)
-        self._held_sizes += np.abs(features.T) * self.exponents.any(axis=1)[:, None]
+        sizes = np.abs(features.T)
+        sizes[~self.exponents.any(axis=1)] = 0
+        for axes, centred in self._sizes():
+            sizes[axes] += centred
+        self._held_sizes, self.rows = sizes, MonomialRows(self.features, X, kernel)
 
     def model(self, solution: Solution, b: float) -> tuple[Model, float]:
         support, weights = _support(self.X, solution.weights)
@@ -205,9 +209,13 @@ class KernelSpace(Space):
             raise InvalidInput(
                 f"There are {len(X):,} points; this kernel takes up to {MAX_KERNEL_POINTS:,}."
             )
-        self.rows: KernelRows = KernelRows(X, kernel)
         super().__init__(X, kernel, kernel.diagonal(X), len(X), whole=len(X) <= _WHOLE_GRAM)
-        self.gram = self.rows.whole() if self.whole else None
+        self.gram = None
+        if self.whole:
+            self.rows = rows = KernelRows(X, kernel)
+            self.gram = rows.whole()
+        else:
+            self.rows = rows_of(X, kernel)
         # Scores then add up to 1e12, which leaves f about four digits.
         self.largest_c = 1e12 / len(X) / self.shortest**2
 
@@ -216,7 +224,7 @@ class KernelSpace(Space):
             return GramSystem(self.gram, self.lengths, self.shortest**2)
         lengths, unit = self.lengths[members], self.shortest**2
         if len(members) > _HELD_GRAM:
-            return LargeGramSystem(KernelRows(self.X[members], self.kernel), lengths, unit)
+            return LargeGramSystem(self.rows, members, len(self.X), lengths, unit)
         return GramSystem(self.rows.block(members, members), lengths, unit)
 
     def advance(self, solution: Solution, weights: Floats, moved: Floats) -> Solution:

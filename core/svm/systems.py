@@ -14,7 +14,7 @@ import numpy as np
 
 from core.problem import EPS, Floats, Indices
 from core.svm.cholesky import Cholesky
-from core.svm.rows import KernelRows
+from core.svm.rows import GramRows
 
 # From this many free points on, a Cholesky factor in strips is quicker than NumPy's LU.
 _MANY_FREE = 200
@@ -113,20 +113,23 @@ class LargeGramSystem(System):
 
     rounding = EPS / 4
 
-    def __init__(self, rows: KernelRows, lengths: Floats, unit: float) -> None:
-        super().__init__(lengths, len(lengths), len(lengths) * EPS * unit)
-        self.rows = rows
+    def __init__(
+        self, rows: GramRows, members: Indices, n: int, lengths: Floats, unit: float
+    ) -> None:
+        super().__init__(lengths, len(members), len(members) * EPS * unit)
+        self.rows, self.members, self.n = rows, members, n
 
     def step(
         self, free: Indices, change: Floats, residuals: Floats, missing: float, ridge: float
     ) -> NewtonStep:
-        scores, ordered = self.rows.times(change), self.rows.in_order(free)
-        targets, delta = -scores, np.zeros(len(change))
-        targets[free] += residuals
+        # These have an entry for each of the n points.
+        moves, targets, delta = np.zeros((3, self.n))
+        moves[self.members], targets[self.members[free]] = change, residuals
+        scores, ordered = self.rows.times(moves), self.rows.in_order(self.members[free])
         factor = Cholesky(partial(self.rows.strip, ordered), np.full(len(free), ridge))
-        delta[ordered], shift = _balanced(factor, targets[ordered], missing)
-        change += delta
-        scores += self.rows.times(delta)
+        delta[ordered], shift = _balanced(factor, (targets - scores)[ordered], missing)
+        change += delta[self.members]
+        scores = (scores + self.rows.times(delta))[self.members]
         return NewtonStep(change, change, scores + shift, float(change @ scores))
 
 

@@ -79,7 +79,7 @@ def _from_estimate(
     def within(distance: float) -> Indices:
         # Copies of the free points are on the margin too, but needn't all join them.
         count = min(np.count_nonzero(distances <= distance), 2 * np.count_nonzero(needed))
-        return _smallest(np.where(needed, -1, distances), _SPARE + int(count))
+        return space.rows.hold(_smallest(np.where(needed, -1, distances), _SPARE + int(count)))
 
     # If the right points are free, one step with next to no ridge ends the fit.
     start = Start(solution.weights, residuals, near.clipped, free, 1e-10 / near.size)

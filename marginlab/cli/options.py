@@ -127,7 +127,7 @@ def _add_perceptron_flags(parser: argparse.ArgumentParser) -> None:
         choices=SIGN_RULES,
         help="what f(x) = 0 counts as: always a mistake (default), class −1 or class +1",
     )
-    add("--seed", type=int, metavar="S", help="for the shuffled and random orders (default: 0)")
+    add("--seed", type=int, metavar="S", help="for shuffled or random orders, and for folds")
     add("--max-steps", type=int, metavar="N", help=f"most updates ({_by_model(DEFAULT_STEPS)})")
     add("--steps", action="store_const", const=True, help="print a table of the updates")
     add("--visits", action="store_const", const=True, help="the same, with a row for every visit")
