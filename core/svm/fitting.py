@@ -12,8 +12,8 @@ from core.objective import lambda_for, upper_bound
 from core.problem import Floats, InvalidInput, as_number, labelled
 from core.svm.certificate import Fit, certify, measure
 from core.svm.indefinite import MAX_CHECKED, is_psd, local_maximum
-from core.svm.spaces import Solved, space_of
-from core.svm.working_set import carried, resume, solve
+from core.svm.spaces import Solution, Solved, space_of
+from core.svm.working_set import attempts, carried, resume
 
 # Within these, C and its square stay far from overflow and underflow.
 SOLVABLE_LAMBDAS = (1e-100, 1e100)
@@ -92,17 +92,22 @@ class _Path:
         if not self.psd:
             return self._without_proof(lam, C)
         C = min(C, space.largest_c)
-        if last := self.last:
-            solution = carried(space, y, C, last)
-            if solution is None and 1 / _NEAR < C / last.C < _NEAR:
-                solution = resume(space, y, C, *last)
-            if solution and (fit := certify(space, y, lam, solution)).status == "optimal":
+        unproved = []
+        for solution in self._attempts(C):
+            if (fit := certify(space, y, lam, solution)).status == "optimal":
                 self.last = Solved(solution, C)
                 return fit
-        solution = solve(space, y, C, last if last and 1 / _FAR < C / last.C < _FAR else None)
-        fit = certify(space, y, lam, solution)
-        self.last = Solved(solution, C) if fit.status == "optimal" else None
-        return fit
+            unproved.append(fit)
+        self.last = None
+        return min(reversed(unproved), key=lambda fit: fit.gap or 0)
+
+    def _attempts(self, C: float) -> Iterator[Solution]:
+        space, y, last = self.space, self.y, self.last
+        if last and (solution := carried(space, y, C, last)):
+            yield solution
+        elif last and 1 / _NEAR < C / last.C < _NEAR:
+            yield resume(space, y, C, *last)
+        yield from attempts(space, y, C, last if last and 1 / _FAR < C / last.C < _FAR else None)
 
     def _without_proof(self, lam: float, C: float) -> Fit:
         space = self.space

@@ -4,7 +4,9 @@
 """
 
 import math
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -30,24 +32,25 @@ _FEW_AXES = 3
 _MANY_DIMENSIONS = 100
 
 
-def solve(space: Space, y: Floats, C: float, last: Solved | None = None) -> Solution:
-    """The optimum, from scratch, unless the `last` one shows that many weights will be free."""
+def attempts(space: Space, y: Floats, C: float, last: Solved | None) -> Iterator[Solution]:
+    """The optimum from one start after another, the quickest first, until the caller proves one."""
     if not space.longest:
-        return _on_one_spot(space, y, C)
-    if (
-        last
-        and _free_count(last) >= _MANY_DIMENSIONS
-        and (solution := _from_estimate(space, y, C, last))
-    ):
-        return solution
+        yield _on_one_spot(space, y, C)
+        return
     # With few axes, few weights are free, and a kernel's K is near a matrix of low rank.
     is_flat = space.X.shape[1] <= _FEW_AXES
-    starts = (_from_factor, _from_estimate) if is_flat else (_from_estimate, _from_factor)
-    for from_start in starts if not (is_flat and space.whole) else ():
-        if solution := from_start(space, y, C):
-            return solution
-    start = _cold_start(space, y, C)
-    return _rounds(space, y, C, space.zero(), start, np.arange(len(y)), shrinking=True)
+    is_warm = last is not None and _free_count(last) >= _MANY_DIMENSIONS
+    starts = [_from_estimate(space, y, C, last if is_warm else None), _from_factor(space, y, C)]
+    if is_flat and not is_warm:
+        starts = [] if space.whole else starts[::-1]
+    is_tried = False
+    for solution in chain(*starts):
+        is_tried = True
+        yield solution
+    # With a kernel on many points, this one is too slow to follow another.
+    if space.whole or not is_tried:
+        start, everyone = _cold_start(space, y, C), np.arange(len(y))
+        yield _rounds(space, y, C, space.zero(), start, everyone, shrinking=True)
 
 
 def carried(space: Space, y: Floats, C: float, last: Solved) -> Solution | None:
@@ -67,11 +70,9 @@ def _free_count(solved: Solved) -> int:
     return int(np.count_nonzero((c > 0) & (c < solved.C)))
 
 
-def _from_estimate(
-    space: Space, y: Floats, C: float, last: Solved | None = None
-) -> Solution | None:
+def _from_estimate(space: Space, y: Floats, C: float, last: Solved | None) -> Iterator[Solution]:
     if space.dimension < _MANY_DIMENSIONS or not (near := estimate(space, y, C, last)):
-        return None
+        return
     box, solution, (residuals, free, excess, _) = BoxConstraint.of(y, C), near.solution, near.state
     needed = free | (excess > 0) | (solution.weights != near.clipped)
     distances = np.where(needed, 0, np.abs(residuals))
@@ -87,14 +88,14 @@ def _from_estimate(
         with suppress(np.linalg.LinAlgError):
             found = _improve(space, box, solution, start, within(0), tolerance=1e-12, max_steps=3)
             if conditions(space, y, box, found).met:
-                return found
+                yield found
     start = start._replace(ridge=(1e-3 if near.settled else 0.1) / near.size)
-    return _rounds(space, y, C, solution, start, within(0.02))
+    yield _rounds(space, y, C, solution, start, within(0.02))
 
 
-def _from_factor(space: Space, y: Floats, C: float) -> Solution | None:
+def _from_factor(space: Space, y: Floats, C: float) -> Iterator[Solution]:
     if space.whole or (low := _low_rank_factor(space, C)) is None:
-        return None
+        return
     # Copies of a few points have an exact factor, and would all be free in a working set.
     factor, is_exact = low
     box, start = BoxConstraint.of(y, C), _cold_start(space, y, C)
@@ -106,13 +107,13 @@ def _from_factor(space: Space, y: Floats, C: float) -> Solution | None:
     solution = space.advance(space.zero(), weights, weights)
     residuals, _, _, met = conditions(space, y, box, solution)
     if met:
-        return solution
+        yield solution
     factor_error = float(np.abs(residuals - guess.residuals).max())
     distances = np.abs(guess.residuals)
     # Points within a few of the factor's errors of the margin may yet change sides. Empirical.
     members = _smallest(distances, _SPARE + int(np.count_nonzero(distances <= 3 * factor_error)))
     start = Start(weights, residuals, weights, guess.free, start.ridge * min(1, factor_error))
-    return _rounds(space, y, C, solution, start, members)
+    yield _rounds(space, y, C, solution, start, members)
 
 
 def resume(space: Space, y: Floats, C: float, solution: Solution, old_C: float) -> Solution:

@@ -11,7 +11,7 @@ from core import LINEAR, RBF, Laplacian, Polynomial, fit_svm, lambda_path
 from core.datasets import make_dataset
 from core.progress import watched_by
 from core.scaling import Standardizer
-from core.svm import rows, spaces
+from core.svm import rows, spaces, working_set
 from core.svm.cholesky import Cholesky
 from tests.core.svm_reference import assert_optimal
 
@@ -141,3 +141,13 @@ def test_many_copies_of_few_points_need_no_large_system(d, monkeypatch):
     fit = fit_svm(X, y, 1e-4, RBF(1))
     assert fit.status == "optimal"
     assert fit.model.decision(X) == pytest.approx(y)
+
+
+def test_a_start_whose_answer_is_not_proved_gives_way_to_the_next(monkeypatch):
+    def misleading(space, y, C, last):
+        yield space.zero()
+
+    monkeypatch.setattr(working_set, "_from_estimate", misleading)
+    for n in (150, 600):
+        X, y = table(n, 9)
+        assert_optimal(fit_svm(X, y, 1e-3, Polynomial(3, 0.1, 1)), X, y, Polynomial(3, 0.1, 1))
