@@ -29,6 +29,14 @@ def events(response):
     return [json.loads(line.removeprefix("data: ")) for line in response.text.split("\n") if line]
 
 
+def outcome(response):
+    """The status and the words of a refusal, which is the last event once progress has gone out."""
+    if response.status_code != 200:
+        return response.status_code, response.text
+    last = events(response)[-1]
+    return last.get("status", 200), last.get("problem", "")
+
+
 def parts(response):
     return [event for event in events(response) if "headway" not in event]
 

@@ -23,6 +23,7 @@ from tests.server.helpers import (
     events,
     has_ended,
     only_worker,
+    outcome,
     parts,
     serving,
     until,
@@ -75,8 +76,8 @@ async def test_the_time_budget_ends_a_job_and_its_worker():
         pid = await ready_worker(client, api.heavy, "run")
         api.heavy.work_seconds = 0.1
         response = await client.post("run", json=LONG_FIT)
-        assert response.status_code == 504
-        assert response.text.startswith("Stopped after 0.1 seconds. Try fewer points")
+        assert outcome(response)[0] == 504
+        assert outcome(response)[1].startswith("Stopped after 0.1 seconds. Try fewer points")
         await until(lambda: has_ended(pid) and not api.heavy.taken)
 
 
@@ -176,8 +177,8 @@ async def test_a_worker_that_crashes_at_work_or_at_rest_is_replaced():
         request = await at_work(pid, client.post("run", json=LONG_FIT))
         psutil.Process(pid).kill()
         response = await request
-        assert response.status_code == 500
-        assert "Your points are safe" in response.text
+        status, words = outcome(response)
+        assert (status, "Your points are safe" in words) == (500, True)
 
         psutil.Process(await ready_worker(client, api.heavy, "run")).kill()
         await until(lambda: not any(worker.alive for worker in api.heavy.workers))

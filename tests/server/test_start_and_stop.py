@@ -16,7 +16,15 @@ from benchmarks.harness import FEW_OPEN_FILES, MARGINLAB, ROOT, Server, running
 from benchmarks.student import open_session
 from marginlab.hosts.streamlit.server.open_files import OPEN_FILES, raise_open_file_limit
 from marginlab.hosts.streamlit.server.routes import addresses
-from tests.server.helpers import SMALL, STREAMLIT, busy_workers, client_of, has_ended, until
+from tests.server.helpers import (
+    SMALL,
+    STREAMLIT,
+    busy_workers,
+    client_of,
+    has_ended,
+    outcome,
+    until,
+)
 
 resource = pytest.importorskip(
     "resource", reason="Windows has neither this limit nor these signals"
@@ -95,7 +103,7 @@ async def test_stopping_ends_the_work_and_the_workers_without_a_word(command, nu
             # A terminal sends Ctrl-C to the server's whole process group.
             assert os.getpgid(server.process.pid) not in map(os.getpgid, workers)
             server.process.send_signal(number)
-            assert (await request).status_code == 503
+            assert outcome(await request)[0] == 503
             await session.wait_closed()
         await until(lambda: server.process.poll() is not None)
     await until(lambda: all(map(has_ended, workers)))
