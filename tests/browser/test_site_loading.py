@@ -101,8 +101,8 @@ def test_a_click_never_waits_for_a_studys_python(user):
 
 def test_a_fit_that_is_given_up_is_ended_with_its_python(user):
     user.page.add_init_script(WATCH_WORKERS)
-    user.open("/svm?dataset=moons&n=10000&kernel=rbf&lam=0.1&gamma=100&tab=points")
-    user.type("λ, typed", "0.000001")
+    user.open("/svm?dataset=moons&n=10000&kernel=rbf&lam=0.000001&gamma=0.1&tab=points")
+    user.type("γ, typed", "100")
     expect(user.page.locator(".stage.slow")).to_be_visible()
     user.page.get_by_label("Data set").select_option("empty")
     user.settled(points=0).page.wait_for_function("ended > 0")
